@@ -1,0 +1,3 @@
+from skillsearch.cli import main
+
+main()

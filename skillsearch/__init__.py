@@ -1,0 +1,1 @@
+"""Ranked skills for job titles and job descriptions."""

@@ -1,0 +1,1 @@
+"""Sources of evidence that a posting needs a skill."""

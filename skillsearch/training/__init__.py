@@ -1,0 +1,1 @@
+"""BERT-XMLC with Correlation Aware Bootstrapping."""
