@@ -1,0 +1,69 @@
+"""The list items and coordinated parts of a sentence."""
+
+import re
+
+# "&" and "/" part words, but not R&D, CI/CD or UI/UX, nor the parts of an address.
+_SEPARATOR = re.compile(
+    r"https?://\S+(?P<address>)"
+    r"|[;()\[\]{}|，、；：（）—]|[,:](?!(?<=\d.)\d)|\s[-–+](?=\s)|&(?<!\w&)|&(?<=\w{3}&)(?=\w{3})"
+    r"|/(?:(?<=\w{4}/)(?![a-z]{1,2}\b(?<!go))|(?<!\w/)(?<!\b[A-Z]{2} /)|(?=\.?\w{4}|\w[+#])(?<!\b\w{2}/)|(?<=\w{3}/)(?=\w{3})|(?<=\.\w{3}/))"
+    r"|(?<![\w-])(?i:and ?/ ?or|and|n?or|but(?: also| not limited to)?|as well as|such as|including"
+    r"|(?:not )?limited to|for example|for instance|e\.?g\.?|i\.?e\.|etc|incl\.|along with"
+    r"|especially|preferably|ideally|particularly)(?![\w-])"
+)
+_DEGREE = (
+    r"(?:an?|the|some|any|very|good|great|strong|solid|excellent|proven|demonstrated|demonstrable"
+    r"|deep|sound|basic|advanced|extensive|prior|previous|relevant|practical|professional|working"
+    r"|work|in-depth|hands[- ]on|thorough|at least|minimum|min\.?|of|years?['’]?|[\d+–-]{1,6})"
+)
+_LEAD_IN = re.compile(
+    rf"(?:(?:{_DEGREE}\s+){{0,8}}(?:experienced?|knowledge(?:able)?|understanding|proficien(?:cy|t)"
+    r"|familiar(?:ity)?|expertise|background|exposure|skill(?:s|ed)|command|fluen(?:cy|t)|grasp"
+    r"|track record|competen(?:ce|t)|comfortable|well[- ]versed)"
+    r"\s+(?:working\s+with|with|in|of|on|using|to)"
+    rf"|(?:{_DEGREE}\s+){{0,3}}(?:ability|able|willing(?:ness)?)\s+to|responsible\s+for|capable\s+of"
+    r"|(?:you|we|(?:ideal\s+|successful\s+)?candidates?)"
+    r"(?:\s*['’](?:ll|re|ve)|\s+(?:will|must|should|are|have|need|can|bring|use))"
+    r"|(?:must|should|will|also|be|have|possess|to|a|an|the|both|either|other|not only)"
+    r"|strong|excellent|good|solid|proven"
+    r")\s+(?=\S)",
+    re.I,
+)
+_TRAILER = re.compile(
+    r"\s(?:(?:is|are|(?:would|will) be)\s+(?:an?\s+)?(?:\w+\s+)?(?:plus|must|advantage(?:ous)?|bonus|asset"
+    r"|required|preferred|essential|desirable|needed)|required|preferred|a plus)\Z",
+    re.I,
+)
+# ".NET" keeps its dot, "C++" and "C#" their signs, and accents their letters.
+_CORE = re.compile(
+    r"(?:(?<![\w.])\.(?=[^\W\d_]))?[^\W_](?:.*[^\W_])?[^\s!-/:-@\[-`{-~\u2000-\U0010ffff]*[+#]{0,2}",
+    re.S,
+)
+
+
+def split_phrases(sentence: str) -> list[tuple[int, int]]:
+    """Ordered, disjoint spans: at least one, if the sentence has a letter or a digit."""
+    spans = []
+    start = 0
+    for separator in _SEPARATOR.finditer(sentence):
+        if separator["address"] is None:
+            spans.append(_trim(sentence, start, separator.start()))
+            start = separator.end()
+    spans.append(_trim(sentence, start, len(sentence)))
+    found = [span for span in spans if span]
+    if not found and (whole := _CORE.search(sentence)):
+        return [whole.span()]
+    return found
+
+
+def _trim(sentence: str, start: int, end: int) -> tuple[int, int] | None:
+    core = _CORE.search(sentence, start, end)
+    if not core:
+        return None
+    start, end = core.span()
+    while lead_in := _LEAD_IN.match(sentence, start, end):
+        start = lead_in.end()
+    if trailer := _TRAILER.search(sentence, max(start, end - 40), end):
+        end = trailer.start()
+    core = _CORE.search(sentence, start, end)
+    return core.span() if core else None
