@@ -1,6 +1,7 @@
 """What sources yield, the store keeps and an index is made from."""
 
 import hashlib
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -11,6 +12,14 @@ Part = Literal["train", "valid", "test"]
 def name_key(name: str) -> str:
     """The form under which names that differ only in case or spacing are one."""
     return " ".join(name.casefold().split())
+
+
+def other_names(label: str, names: Iterable[str]) -> tuple[str, ...]:
+    """`names` tidied into aliases of `label`: none blank, none repeated."""
+    by_key = {name_key(label): "", "": ""}
+    for name in names:
+        by_key.setdefault(name_key(name), " ".join(name.split()))
+    return tuple(name for name in by_key.values() if name)
 
 
 class Skill(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -96,3 +105,10 @@ class Taxonomy(Struct, frozen=True):
     postings: tuple[LabelledPosting, ...] = ()
     sources: tuple[Source, ...] = ()
     language: str = "en"
+
+
+def positions_by_name(concepts: Sequence[Skill] | Sequence[Occupation]) -> dict[str, int]:
+    """The position for the `name_key` of each id, label and alias, which win in that order."""
+    aliases = {name_key(a): at for at, concept in enumerate(concepts) for a in concept.aliases}
+    labels = {name_key(concept.label): at for at, concept in enumerate(concepts)}
+    return aliases | labels | {name_key(concept.id): at for at, concept in enumerate(concepts)}
