@@ -1,0 +1,45 @@
+"""Running an ONNX model on the CPU."""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import onnxruntime
+
+from skillsearch.arrays import Floats, Ints
+
+
+def _cores() -> int:
+    """Ray sets OMP_NUM_THREADS to an actor's share of the cores."""
+    if (share := os.environ.get("OMP_NUM_THREADS", "")).isdigit():
+        return max(int(share), 1)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+_workers = ThreadPoolExecutor(_cores(), "onnx")
+
+
+class OnnxModel:
+    """Runs each batch on one core, several at once.
+
+    Sentences make small matrix products. Splitting those over cores wastes time in waiting, and
+    several times more when another program wants a core.
+    """
+
+    def __init__(self, path: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 3
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # It plans memory per input shape, and ours vary.
+        self._session = onnxruntime.InferenceSession(str(path), options, ["CPUExecutionProvider"])
+        self.width: int = self._session.get_outputs()[0].shape[-1]
+
+    def run(self, batches: Sequence[dict[str, Ints]]) -> Iterator[Floats]:
+        """The model's first output for each batch of inputs."""
+        spread = _workers.map if len(batches) > 1 else map
+        return spread(self._run, batches)
+
+    def _run(self, inputs: dict[str, Ints]) -> Floats:
+        output: Floats = self._session.run(None, inputs)[0]
+        return output

@@ -1,0 +1,128 @@
+"""Finding an index, and reading its snapshot of the store."""
+
+import os
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from skillsearch.arrays import Ints, Sparse
+from skillsearch.errors import SkillsearchError, UnknownIndexError
+from skillsearch.index.files import Files, reading
+from skillsearch.index.manifest import MANIFEST, read_manifest
+from skillsearch.paths import home
+from skillsearch.taxonomy import Definition, Group, Occupation, Skill, name_key, positions_by_name
+
+STARTER = "starter"
+POINTER = "current"  # A file with the name of the generation that answers.
+
+_NAME = re.compile(r"\w[\w.-]{0,63}")
+
+
+def root_of(name: str) -> Path:
+    """The folder that holds the generations of the index `name`."""
+    if not _NAME.fullmatch(name):
+        raise SkillsearchError(
+            f"'{name}' cannot name an index. Use up to 64 letters, digits, dots, - and _."
+        )
+    return home() / "indexes" / name
+
+
+def index_names() -> list[str]:
+    built = (pointer.parent.name for pointer in (home() / "indexes").glob(f"*/{POINTER}"))
+    return sorted({*built, STARTER})
+
+
+def default_name() -> str:
+    chosen = os.environ.get("SKILLSEARCH_INDEX")
+    return chosen or ("esco" if (root_of("esco") / POINTER).exists() else STARTER)
+
+
+def locate(index: str | Path | None) -> Path:
+    """The folder of the current generation of an index, given by name or by path."""
+    index = index or default_name()
+    is_name = isinstance(index, str) and _NAME.fullmatch(index)
+    for folder in [root_of(str(index)), Path(index)] if is_name else [Path(index).expanduser()]:
+        if (folder / POINTER).is_file():
+            return folder.absolute() / (folder / POINTER).read_text().strip()
+        if (folder / MANIFEST).is_file():
+            return folder.absolute()
+    options = {"esco": "", "mcf": ""}.get(str(index), " --from PATH")
+    advice = f" To make it, run: skillsearch build {index}{options}" if is_name else ""
+    raise UnknownIndexError(
+        f"There is no index '{index}' (have: {', '.join(index_names())}).{advice}"
+    )
+
+
+class Index(Files):
+    """One generation. Its parts are read when first used."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        with reading(folder / MANIFEST):
+            self.manifest = read_manifest(folder)
+
+    @cached_property
+    def skills(self) -> tuple[Skill, ...]:
+        """Sorted by id. A skill's position here is its column in every matrix."""
+        return self.json("skills", tuple[Skill, ...])
+
+    @cached_property
+    def occupations(self) -> tuple[Occupation, ...]:
+        return self.json("occupations", tuple[Occupation, ...])
+
+    @cached_property
+    def groups(self) -> tuple[Group, ...]:
+        return self.json("groups", tuple[Group, ...])
+
+    @cached_property
+    def definitions(self) -> tuple[Definition, ...]:
+        return self.json("definitions", tuple[Definition, ...])
+
+    @cached_property
+    def posting_keys(self) -> set[str]:
+        return self.json("posting-keys", set[str])
+
+    @cached_property
+    def links(self) -> Sparse:
+        """(occupations, skills): 1 for an essential skill, less for an optional one."""
+        return self.sparse("links")
+
+    @cached_property
+    def tags(self) -> Sparse:
+        """(labelled postings, skills): 1 for a tag."""
+        return self.sparse("tags")
+
+    @cached_property
+    def usage(self) -> Ints:
+        """(skills,): how many occupations and postings have each skill."""
+        columns = np.concatenate([self.links.indices, self.tags.indices])
+        return np.bincount(columns, minlength=self.links.shape[1])
+
+    def find_skill(self, name: str) -> Skill | None:
+        """The skill with this id, label or alias."""
+        position = self._position(name)
+        return None if position is None else self.skills[position]
+
+    def find_occupation(self, name: str) -> Occupation | None:
+        position = positions_by_name(self.occupations).get(name_key(name))
+        return None if position is None else self.occupations[position]
+
+    def positions(self, names: Iterable[str]) -> tuple[list[int], list[str]]:
+        """The positions of the skills with these names, and the names that no skill has."""
+        found = {name: self._position(name) for name in names}
+        known = [position for position in found.values() if position is not None]
+        return known, [name for name, position in found.items() if position is None]
+
+    def _position(self, name: str) -> int | None:
+        return self._by_id[name] if name in self._by_id else self._by_name.get(name_key(name))
+
+    @cached_property
+    def _by_id(self) -> dict[str, int]:
+        return {skill.id: position for position, skill in enumerate(self.skills)}
+
+    @cached_property
+    def _by_name(self) -> dict[str, int]:
+        return positions_by_name(self.skills)

@@ -1,0 +1,63 @@
+"""Replacing an index so that readers see the old one or the new one, whatever happens."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from skillsearch.index.folder import POINTER, root_of
+from skillsearch.progress import log
+
+_GENERATION = "generation-"
+
+
+@contextmanager
+def locked(name: str) -> Iterator[None]:
+    """Keep other processes and threads from changing the index `name`."""
+    root = root_of(name)
+    root.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(root.with_name(f".{name}.lock"), is_singleton=True)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        log.info("Waiting for another process that is changing '%s'", name)
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def new_generation(name: str) -> Iterator[Path]:
+    """Yield an empty folder, which answers for `name` if the block succeeds. Hold the lock."""
+    root = root_of(name)
+    root.mkdir(exist_ok=True)
+    current = (root / POINTER).read_text().strip() if (root / POINTER).exists() else None
+    # What killed builds left goes now. So does the generation before the current one, which
+    # was kept for readers that had just found it.
+    for old in root.glob(f"{_GENERATION}*"):
+        if old.name != current:
+            shutil.rmtree(old, ignore_errors=True)
+    folder = Path(tempfile.mkdtemp(prefix=_GENERATION, dir=root))
+    shutil.copymode(root, folder)
+    try:
+        yield folder
+        (folder / POINTER).write_text(folder.name)
+        _flush(folder)
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+    (folder / POINTER).replace(root / POINTER)
+
+
+def _flush(folder: Path) -> None:
+    """A power cut must not leave the pointer on disk without the files."""
+    for path in folder.rglob("*"):
+        if path.is_file():
+            with path.open("rb+") as file:
+                os.fsync(file.fileno())
