@@ -9,14 +9,14 @@ _MIN_FOREIGN_LETTERS = 30
 # Each set leaves out what is also a word on the other side: "in", "die", "per", "do", "as", "for".
 _ENGLISH = frozenset(
     """and the with you your our will are that this from have has be or who what which their they
-    should must about within into by it its to of""".split()
+    should must about within into by it its to of""".split()  # noqa: SIM905
 )
 _OTHER = frozenset(
     word
     for words in {
         "cs": "pro se je nebo jako že jsou",
         "da no sv": "og och att til för är er på av af som med ikke vi har du ett",
-        "de": "und der das für mit von zu sie wir ein eine einen im ist oder bei auf den dein deine",
+        "de": "und der das für mit von zu sie wir ein eine einen im ist oder bei auf den deine",
         "es": "de el los las en y que con para una del por como",
         "fi et": "ja että sekä tai olet sinulla kanssa myös ning või",
         "fr": "le la les des et un une pour vous nous dans avec sur au aux est à votre",

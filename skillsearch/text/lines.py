@@ -10,7 +10,7 @@ _PARAGRAPH_CHARACTERS = 70
 _WRAPPED_CHARACTERS = 35
 
 # U+F0xx are the bullets of Word's symbol fonts.
-_BULLETS = "•‣⁃∙■-◿★☆♦✅✓✔❖➔-➾\uf000-\uf0ff"
+_BULLETS = "•‣⁃∙※■-◿★☆♦✅✓✔❖➔-➾\uf000-\uf0ff"
 _EMOJI = "←-⇿⌀-⏿①-⓿☀-➿⬀-⯿\U0001f000-\U0001faff\ufe0f\u20e3"
 _INVISIBLE = "\u200b-\u200f\u2060\ufeff"
 _LINE = re.compile(rf"[^\n\r\v\f\x85\u2028\u2029{_BULLETS}]++")
@@ -29,13 +29,13 @@ _SECTION_NOUNS = frozenset(
     """about accountabilities apply benefits bring compensation competencies description
     descriptions duties have haves highlights offer overview perks profile qualification
     qualifications requirement requirements responsibilities responsibility role scope skills
-    summary we what who why""".split()
+    summary we what who why""".split()  # noqa: SIM905
 )
 _SECTION_WORDS = _SECTION_NOUNS | frozenset(
     """additional and are basic be candidate company core desirable desired do doing education
     employee essential expect experience for get how in is it job join key ll looking main minimum
     must need nice of on our position preferred primary re required roles s salary team the this to
-    us will with work you your""".split()
+    us will with work you your""".split()  # noqa: SIM905
 )
 _LETTERS = re.compile(r"\w+")
 
@@ -46,7 +46,7 @@ class Line:
 
     start: int
     text: str
-    is_item: bool
+    marker: str
     follows_gap: bool
 
 
@@ -74,9 +74,9 @@ def _physical_lines(text: str) -> list[Line]:
                 continue
             gap = text[previous_end : marker.end()]
             words = text[marker.end() : end].rstrip()
-            is_item = bool(gap.rpartition("\n")[2].strip())
+            symbols = gap.rpartition("\n")[2].strip()
             follows_gap = not lines or max(gap.count("\n"), gap.count("\r")) > 1
-            lines.append(Line(marker.end(), words, is_item, follows_gap))
+            lines.append(Line(marker.end(), words, symbols, follows_gap))
             previous_end = marker.end() + len(words)
     return lines
 
@@ -94,7 +94,7 @@ def _flat_items(text: str, start: int, end: int) -> list[tuple[int, int]]:
 def _wraps(group: list[Line], line: Line) -> bool:
     """Whether `line` goes on with the sentence that the lines of `group` began."""
     above = group[-1].text
-    if line.is_item or line.follows_gap or len(above) < _WRAPPED_CHARACTERS or above[-1] in ".!?:;":
+    if line.marker or line.follows_gap or len(above) < _WRAPPED_CHARACTERS or above[-1] in ".!?:;":
         return False
     if _OPEN_END.search(above[-6:]):
         return True
@@ -111,15 +111,17 @@ def is_heading(lines: Sequence[Line], number: int, *, follows_heading: bool) -> 
     if number + 1 == len(lines) or len(text) > _HEADING_CHARACTERS:
         return False
     below = lines[number + 1]
-    if _names_section(text):
-        return not line.is_item or line.follows_gap or text[-1] in ":：" or not below.is_item
-    if line.is_item or len(text.split()) > _HEADING_WORDS or ". " in text or ": " in text:
+    has_colon = text[-1] in ":："
+    if names_section(text):
+        return has_colon or line.follows_gap or not line.marker or line.marker != below.marker
+    if len(text.split()) > _HEADING_WORDS or ". " in text or ": " in text:
         return False
-    if text[-1] in ":：":
-        return True
-    if text[-1] in ".,;。" or text[0].islower():
+    if has_colon:
+        # An emoji may deck a heading, but a numbered item or one of a list stays in its section.
+        return not line.marker or not (line.marker == below.marker or line.marker[-1] in ".)")
+    if line.marker or text[-1] in ".,;。" or text[0].islower():
         return False
-    if below.is_item:
+    if below.marker:
         return True
     # What is left looks like one entry of a list with no bullets, unless it stands apart.
     above = lines[number - 1]
@@ -127,15 +129,22 @@ def is_heading(lines: Sequence[Line], number: int, *, follows_heading: bool) -> 
         return False
     if text.isupper() and " " in text and not below.text.isupper():
         return True
+    if len(text.split()) > _HEADING_WORDS // 2 and not (line.follows_gap or text[-1] == "?"):
+        return False
     is_prose = below.text[-1] in ".!?:" and len(below.text) > 2 * len(text)
     return "," not in text and (is_prose or len(below.text) >= _PARAGRAPH_CHARACTERS)
 
 
 def _closes(above: Line, line: Line) -> bool:
     """Whether a paragraph or a list ends between two lines."""
-    return above.is_item or above.text[-1] in ".!?" or (line.follows_gap and not above.follows_gap)
+    return (
+        bool(above.marker)
+        or above.text[-1] in ".!?"
+        or (line.follows_gap and not above.follows_gap)
+    )
 
 
-def _names_section(text: str) -> bool:
+def names_section(text: str) -> bool:
+    """Whether `text` is a stock heading, such as "What we offer"."""
     words = _LETTERS.findall(text.lower())
     return _SECTION_WORDS.issuperset(words) and not _SECTION_NOUNS.isdisjoint(words)

@@ -27,6 +27,8 @@ _ESCAPED_HTML = re.compile(
 _LAYOUT_TAG = re.compile(r"<(?:p|div|li|td)[\s>]", re.I)
 _PRE_TAG = re.compile(r"<pre[\s>]", re.I)
 _CELL_TAG = re.compile(r"<(/?)t[dh](?=[\s>])", re.I)
+_CAPITALISED_TAG = re.compile(r"<(?!(?i:br|hr|li|p|td|th|tr|ul|div|body|html)>)([A-Z]\w*+)>")
+_CLOSING_TAG = re.compile(r"</(\w+)")
 _ENTITY = re.compile(r"&(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});")
 # Building a tree is quadratic in its depth, so the parser gets at most 500 tags at a time.
 _PIECE = re.compile(
@@ -35,7 +37,7 @@ _PIECE = re.compile(
 )
 # Marks put into the tree. Both are blanks to Python, so none survives from the source.
 _EDGE, _ITEM = "\x1e", "\x1f"
-_EDGES = re.compile(f"[{_EDGE}{_ITEM}][{_EDGE}{_ITEM} ]*")
+_EDGES = re.compile(f"(?:\n ?)?[{_EDGE}{_ITEM}][{_EDGE}{_ITEM} ]*")
 
 # Each alternative opens with a literal, which lets the search skip ordinary text quickly.
 _MARKDOWN = re.compile(
@@ -43,7 +45,7 @@ _MARKDOWN = re.compile(
     r"|_(?<!\w_)_?[A-Z][^_\n]*+(?<=\S)__?(?!\w)"
     r"|`(?<!\w`)[^`\n]++`(?!\w)"
     r"|#(?<![^\n]#)#{0,5} +[^\sa-z]"
-    r"|\\(?<![:\\]\\)[-+*_#&.()\[\]|!]"
+    r"|\\(?<![:\\]\\)(?:[-+*_#&()\[\]|!]|\.(?!\w))"
     r"|\]\((?:https?:|mailto:|www\.|[/#])"
     r"|\| ?:?---"
 )
@@ -82,6 +84,11 @@ def _decode_entities(text: str) -> str:
 def _from_html(source: str, *, keep_lines: bool) -> str:
     lines = source.splitlines() if keep_lines else [source]
     source = "\n".join(" ".join(line.split()) for line in lines)
+    if _CAPITALISED_TAG.search(source):  # Authors forget to escape "List<String>".
+        closed = set(_CLOSING_TAG.findall(source.lower()))
+        source = _CAPITALISED_TAG.sub(
+            lambda tag: tag[0] if tag[1].lower() in closed else html.escape(tag[0]), source
+        )
     # The parser would ignore a cell whose table began in an earlier piece.
     source = _CELL_TAG.sub(r"<\1div", source)
     text = "".join(_marked_text(piece[0]) for piece in _PIECE.finditer(source))
@@ -133,7 +140,7 @@ def _inline_text(line: str) -> str:
 def _markdown_parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    parser = MarkdownIt("commonmark", {"html": False})
+    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 4})
     parser.parseInline("*a* `b`")  # Its rule tables fill on first use, which is not thread-safe.
     return parser
 

@@ -7,7 +7,7 @@ other kind stands near, which is why denials are listed rather than read off the
 import re
 from collections.abc import Iterator
 
-_NOT = r"(?:\bnot|\s?n['’]t|\bnever|\bno longer|\b(?:do|does|wo|is|are)nt)"
+_NOT = r"(?:\bnot|\s?n['’]t|\bnever|\bno longer|\bneither|\b(?:do|does|wo|is|are)nt)"
 _ADVERB = (
     r"(?:(?:actually|absolutely|always|at all|currently|even|ever|necessarily|really|strictly) )?"
 )
@@ -16,34 +16,46 @@ _NEEDED = (
     r"|(?:an? )?(?:\w+ )?(?:requirements?|pre-?requisites?|necessity)|a must|a condition)\b"
 )
 _KNOWLEDGE = r"(?:experiences?|knowledge|background|skills?|expertise|exposure|familiarity)\b"
+# "Not required to write X" denies what follows, "X is not required to apply" what precedes.
+_TO_DO = r"to (?!apply|start|succeed|join|do th|work here|be success)"
 _OF = r" (?:in|with|of|as|using)\b"
-# A comma ends the scope, unless it is one of a list such as "Java, C or Go".
-_LIST = r"[^,]*(?:(?:,[^,]{1,40}){0,6}?,?[^,]{0,40} (?:n?or|and) [^,]*)?"
+# A scope ends at a purpose ("no Java to write SQL"), at a new verb, and at a comma that is not
+# one of a list such as "Java, C or Go".
+_WITHIN = (
+    r"(?:(?!(?<!how)(?<!able)(?<!exposure) to | and (?:\S{1,20} ){0,2}(?:is|are|have|will)\b)[^,])"
+)
+_LIST = (
+    rf"(?: ?to )?{_WITHIN}*+"
+    rf"(?:(?:,[^,]{{1,30}}){{0,6}}?,(?: [^,]{{1,30}})?"
+    rf" (?:n?or|and) (?![^,]{{0,30}} (?:is|are) ){_WITHIN}*+)?"
+)
 _NO = (
     r"\b(?:no|neither|none of|zero(?= prior| previous| experience)) "
     r"(?!less|more|fewer|later|matter|doubt|one\b|two\b|longer|stranger|fear|problem|issue|worr"
     r"|hesita|object|job\b|task|limit|other|code\b|sql (?:d|s)(?:at|tor)|\d|(?:\w+ )?supervision)"
 )
-_GAP = r"(?:(?!\b(?:when|where|if|as|that|while)\b).){0,120}?"
+_GAP = r"(?:(?!\b(?:when|where|if|as|that|while|experience,(?! \w+ or) ?)\b).){0,120}?"
 
 _HINT = re.compile(
-    r"\b(?:no|not|never|neither|none|zero|without|unnecessary|irrelevant)\b|n['’]t\b|\b(?:do|does|wo|is|are)nt\b"
+    r"n(?:(?<!\wn)(?:o|ot|ever|either|one)|['’]t|(?<=[os]n)t|(?<=aren)t|necessary)\b"
+    r"|zero|without|irrelevant"
 )
 _CLAUSE_END = re.compile(
     r"[;!?]|(?: [-–] |—)(?! ?not )|\.$"
     r"|\b(?:but|however|(?:al)?though|whereas|while|whilst|because|since|yet|unless|except|instead"
     r"|as long as|provided that|other than|apart from|beyond)\b"
     r"|(?:[,:]|\b(?:and|as|so)\b)(?= (?:you|your|we|it|they|there|this|just|only|must|should|will"
-    r"|all you|no|(?:full )?training (?:is|will|provided|given))\b)"
+    r"|all you|(?<=[,:] )no|(?:full )?training (?:is|will|provided|given))\b)"
 )
 _DENIES_WHAT_FOLLOWS = re.compile(
     "|".join(
         [
             rf"\bno (?:need|requirement|expectation|obligation) (?:for|to|of|that)\b{_LIST}",
             rf"{_NO}{_GAP}\b{_NEEDED}(?:{_OF}{_LIST})?",
-            rf"(?:{_NO}|\bwithout )(?:[^\s,]++ ){{0,4}}?{_KNOWLEDGE}(?:{_OF}{_LIST})?",
-            rf"(?:^\W*|\(|\b(?:there is|there['’]s|there are|there will be|involves?|requires?|needs?"
-            rf"|absolutely) ){_NO}[^,()]*",
+            rf"(?:{_NO}|\bwithout (?!(?:\w+ )?supervision))"
+            rf"(?:[^\s,]++ ){{0,4}}?{_KNOWLEDGE}(?:{_OF}{_LIST})?",
+            rf"(?:^\W*|\(|\b(?:there is|there['’]s|there are|there will be|involves?"
+            rf"|requires?|needs?|absolutely) ){_NO}[^,()]*",
             rf"\bwithout (?:needing|having to|(?:the|any) need|knowing)\b{_LIST}",
             rf"{_NOT} {_ADVERB}(?:need|have to|require|expect|involve|entail|ask for|ask you|demand"
             rf"|include(?! your)|looking for|responsible for|be responsible for"
@@ -51,16 +63,17 @@ _DENIES_WHAT_FOLLOWS = re.compile(
             rf"(?:\bneed not|\bneedn['’]t) {_LIST}",
             rf"\b(?:we|you|team|stack) ?(?:do|does|will|wo)? ?{_NOT} {_ADVERB}"
             rf"(?:use|do|write|work with|code in)\b{_LIST}",
-            rf"{_NOT} (?:be )?{_ADVERB}(?:{_NEEDED}|asked) (?:to (?!apply|start|succeed|join)|that ){_LIST}",
+            rf"{_NOT} (?:be )?{_ADVERB}(?:{_NEEDED}|asked) (?:{_TO_DO}|that ){_LIST}",
             rf"\b(?:this|it)(?: is|['’]s) ?{_NOT} an? [^,]{{1,60}}? (?:role|job|position)\b",
-            rf"^\W*not {_NEEDED} ?:.*",
-            r"(?<=, )not (?!only|just|least|to\b|limited|merely|simply|afraid|\w+ing\b)[^\s,]+\W*$",
+            r"(?:^|,) not (?!only|just|least|limited|merely|simply|afraid|\w+ing\b)[^\s,]+\W*$",
         ]
     )
 )
+_DENIES_A_LIST = re.compile(rf"not {_NEEDED} ?:[^;]*")
 _DENIES_WHAT_PRECEDES = re.compile(
-    rf"(?:{_NOT} (?:be )?{_ADVERB}(?:{_NEEDED}|used\b(?! to)|relevant|important|part of th\w+ (?:role|job))"
-    rf"|\b(?:is|are) (?:unnecessary|irrelevant)|\b(?:is|are) ?{_NOT}\W*$)(?! to (?!apply|start|succeed|join))"
+    rf"(?:{_NOT} (?:be )?{_ADVERB}(?:{_NEEDED}|used\b(?! to)|relevant|important"
+    r"|part of th\w+ (?:role|job)|something (?:we|you) (?:need|require|use|expect))"
+    rf"|\b(?:is|are) (?:unnecessary|irrelevant)|\b(?:is|are) ?{_NOT}\W*$)(?! {_TO_DO})"
 )
 _DENIES_IF_REASSURED = re.compile(
     rf"(?:{_NOT} {_ADVERB}(?:have|know|used|worked|familiar)|\bnever \w+ed)\b{_LIST}"
@@ -71,7 +84,8 @@ _REASSURES = re.compile(
 )
 _REJECTS = re.compile(
     rf"{_NOT} (?:be )?(?:apply|consider|accept|eligible|shortlist|suitable|succeed|qualify|hire"
-    r"|for you|the (?:right )?(?:role|job) for)|\b(?:cannot|can['’]t|unable|rejected|disqualified|ineligible|impossible)\b"
+    r"|for you|the (?:right )?(?:role|job) for)"
+    r"|\b(?:cannot|can['’]t|unable|rejected|disqualified|ineligible|impossible)\b"
 )
 _WISH = (
     r"(?:plus|bonus|advantage\w*|asset|prefer\w+|desir\w+|beneficial|benefit|helpful|helps?|useful"
@@ -113,6 +127,8 @@ def negated_spans(sentence: str) -> list[tuple[int, int]]:
 
 def _denials(text: str) -> Iterator[tuple[int, int]]:
     forward = [_DENIES_WHAT_FOLLOWS, *([_DENIES_IF_REASSURED] if _REASSURES.search(text) else [])]
+    if denial := _DENIES_A_LIST.match(text):
+        yield denial.span()
     for offset, clause in _clauses(text):
         for pattern in forward:
             for denial in pattern.finditer(clause):
@@ -138,7 +154,8 @@ def _subject(before: str) -> str:
     head, bracket, inside = before.rpartition("(")
     if bracket and ")" not in inside:
         if _AUXILIARY.fullmatch(inside):  # "SQL, Java (not required)"
-            return re.split(r",| and ", head)[-1] + bracket + inside
+            item = re.split(r",| and ", head)[-1]
+            return "" if _WISHES.search(head) else item + bracket + inside
         before = inside
     head, _, tail = before.rpartition(",")
     if _VERB.search(head) or not re.search(r" (?:and|n?or) ", tail):

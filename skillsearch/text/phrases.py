@@ -2,14 +2,23 @@
 
 import re
 
-# "&" and "/" part words, but not R&D, CI/CD or UI/UX, nor the parts of an address.
+_JOINING_WORD = (
+    r"and ?/ ?or|and|n?or|but(?: also| not limited to)?|as well as|such as|including|incl\."
+    r"|(?:not )?limited to|for example|for instance|e\.?g\.?|i\.?e\.|etc|along with"
+    r"|especially|preferably|ideally|particularly"
+)
 _SEPARATOR = re.compile(
-    r"https?://\S+(?P<address>)"
-    r"|[;()\[\]{}|，、；：（）—]|[,:](?!(?<=\d.)\d)|\s[-–+](?=\s)|&(?<!\w&)|&(?<=\w{3}&)(?=\w{3})"
-    r"|/(?:(?<=\w{4}/)(?![a-z]{1,2}\b(?<!go))|(?<!\w/)(?<!\b[A-Z]{2} /)|(?=\.?\w{4}|\w[+#])(?<!\b\w{2}/)|(?<=\w{3}/)(?=\w{3})|(?<=\.\w{3}/))"
-    r"|(?<![\w-])(?i:and ?/ ?or|and|n?or|but(?: also| not limited to)?|as well as|such as|including"
-    r"|(?:not )?limited to|for example|for instance|e\.?g\.?|i\.?e\.|etc|incl\.|along with"
-    r"|especially|preferably|ideally|particularly)(?![\w-])"
+    rf"""
+    (?=\W|\b[abefhilnopsABEFILNOPS])  # Rules out most places at once.
+    (?: (?P<address>https?://\S+)
+      | [;()\[\]{{}}|，、；：（）—] | \s[-–+](?=\s)
+      | [,:](?!(?<=\d.)\d)  # Not in 1,000 or 9:30.
+      | &(?<!\w&) | &(?<=\w{{3}}&)(?=\w{{3}})  # Not in R&D.
+      | /(?: (?<=\w{{4}}/) | (?<=\w{{3}}/)(?=\w{{3}}) | (?<=\.\w{{3}}/)  # Not in CI/CD or TCP/IP,
+           | (?<!\w/)(?<!\b[A-Z]{{2}}\ /) | (?=\.?\w{{4}}|\w[+\#])(?<!\b\w{{2}}/) )  # but in C/C++.
+      | (?<![\w-])(?i-x:{_JOINING_WORD})(?![\w-])
+    )""",
+    re.X,
 )
 _DEGREE = (
     r"(?:an?|the|some|any|very|good|great|strong|solid|excellent|proven|demonstrated|demonstrable"
@@ -25,19 +34,18 @@ _LEAD_IN = re.compile(
     r"|(?:you|we|(?:ideal\s+|successful\s+)?candidates?)"
     r"(?:\s*['’](?:ll|re|ve)|\s+(?:will|must|should|are|have|need|can|bring|use))"
     r"|(?:must|should|will|also|be|have|possess|to|a|an|the|both|either|other|not only)"
-    r"|strong|excellent|good|solid|proven"
+    r"|(?:strong|excellent|good|solid|proven)(?!\s+\w+\s+practice)"
     r")\s+(?=\S)",
     re.I,
 )
 _TRAILER = re.compile(
-    r"\s(?:(?:is|are|(?:would|will) be)\s+(?:an?\s+)?(?:\w+\s+)?(?:plus|must|advantage(?:ous)?|bonus|asset"
-    r"|required|preferred|essential|desirable|needed)|required|preferred|a plus)\Z",
+    r" (?:(?:is|are|(?:would|will) be) (?:an? )?(?:\w+ )?(?:plus|must|advantage(?:ous)?|bonus"
+    r"|asset|required|preferred|essential|desirable|needed)|required|preferred|a plus)\Z",
     re.I,
 )
 # ".NET" keeps its dot, "C++" and "C#" their signs, and accents their letters.
 _CORE = re.compile(
-    r"(?:(?<![\w.])\.(?=[^\W\d_]))?[^\W_](?:.*[^\W_])?[^\s!-/:-@\[-`{-~\u2000-\U0010ffff]*[+#]{0,2}",
-    re.S,
+    r"(?:(?<![\w.])\.(?=[^\W\d_]))?[^\W_](?:.*[^\W_])?[\u0300-\u036f]*[+#]{0,2}", re.S
 )
 
 
@@ -60,10 +68,12 @@ def _trim(sentence: str, start: int, end: int) -> tuple[int, int] | None:
     core = _CORE.search(sentence, start, end)
     if not core:
         return None
-    start, end = core.span()
+    start, end = untrimmed = core.span()
     while lead_in := _LEAD_IN.match(sentence, start, end):
         start = lead_in.end()
     if trailer := _TRAILER.search(sentence, max(start, end - 40), end):
         end = trailer.start()
+    if (start, end) == untrimmed:
+        return untrimmed
     core = _CORE.search(sentence, start, end)
     return core.span() if core else None

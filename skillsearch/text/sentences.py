@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from skillsearch.text.lines import is_heading, split_lines
+from skillsearch.text.lines import is_heading, names_section, split_lines
 
 WINDOW_WORDS = 60
 WINDOW_CHARACTERS = 400
@@ -53,9 +53,11 @@ def split_sentences(text: str) -> list[Sentence]:
             )
             continue
         for start, end in _between_stops(line.text):
+            heading = section
             lead = _INLINE_LEAD.match(line.text, start, end)
-            # "- Training: coach new staff" is an item of its section, not a section of its own.
-            heading = lead[1] if lead and not (line.is_item and section) else section
+            # "- Training: we pay for courses" is an item of its section, not a section of its own.
+            if lead and (not line.marker or not section or names_section(lead[1])):
+                heading = lead[1]
             for first, last in _windows(line.text, start, end):
                 words = line.text[first:last]
                 if _ALPHANUMERIC.search(words):
