@@ -13,8 +13,8 @@ from skillsearch.evaluation.sentences import (
 )
 from skillsearch.evaluation.titles import title_benchmark
 from skillsearch.index.folder import Index
-from skillsearch.sources.columns import POSTING_COLUMNS, find_column
-from skillsearch.sources.labelled import read_labelled_postings
+from skillsearch.sources.columns import TEXT, TITLE, find_column, found
+from skillsearch.sources.labelled import SKILLS, read_labelled_postings
 from skillsearch.sources.tables import read_table
 from skillsearch.taxonomy import LabelledPosting
 
@@ -39,12 +39,17 @@ def _titles_or_sentences(path: Path, index: Index) -> Benchmark | None:
         return title_benchmark(path, index)
     if not path.is_file() or path.name.lower().endswith((".tar.gz", ".tgz", ".tar")):
         return None
-    table = read_table(path, expect=(*SENTENCE_COLUMNS, *SPAN_COLUMNS, *POSTING_COLUMNS))
+    table = read_table(path, expect=(*SENTENCE_COLUMNS, *SPAN_COLUMNS, *TITLE, *TEXT, *SKILLS))
     if find_column(table.columns, ["sentence"]):
         return sentence_benchmark(table, index)
     if find_column(table.columns, ["tags_skill"]):
         return false_alarm_benchmark(table, index)
-    return None
+    if find_column(table.columns, SKILLS) and find_column(table.columns, (*TITLE, *TEXT)):
+        return None
+    raise SkillsearchError(
+        f"{path} holds no labelled postings or sentences ({found(table)}). "
+        "Name its columns title, description and skills, or sentence and label."
+    )
 
 
 def _kept_out(part: str, index: Index) -> list[LabelledPosting]:

@@ -1,7 +1,7 @@
 """Postings with their tags, as Bhola et al. measure them."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from skillsearch.errors import SkillsearchError
@@ -10,7 +10,7 @@ from skillsearch.evaluation.benchmark import Benchmark, Case, Labels
 from skillsearch.evaluation.metrics import Metric, at
 from skillsearch.index.folder import Index
 from skillsearch.results import Posting
-from skillsearch.taxonomy import LabelledPosting, name_key
+from skillsearch.taxonomy import LabelledPosting, Skill, name_key
 from skillsearch.text.markup import plain_text
 
 _CUTOFFS = 5, 10, 30, 50, 100
@@ -21,7 +21,7 @@ def posting_benchmark(
     postings: Sequence[LabelledPosting], index: Index, *, title_only: bool, given_half: bool
 ) -> Benchmark:
     labels = Labels(index)
-    names = {skill.id: name_key(skill.label) for skill in index.skills}
+    explicit = _Explicit(index.skills)
     cases, held = [], 0
     for labelled in postings:
         tags = labels.ids(labelled.skills)
@@ -29,8 +29,8 @@ def posting_benchmark(
         if given or not given_half:
             description = "" if title_only else labelled.description
             posting = Posting(title=labelled.title, description=description)
-            explicit = _explicit(posting, names | {tag: tag for tag in tags & labels.unseen})
-            cases.append(Case(posting, tags - given, given, explicit - given))
+            named = explicit.find(posting, tags & labels.unseen)
+            cases.append(Case(posting, tags - given, given, named - given))
             held += labelled.key in index.posting_keys
     if not cases:
         raise SkillsearchError(
@@ -59,10 +59,28 @@ def _half(tags: list[str], seed: str) -> frozenset[str]:
     return frozenset(random.Random(seed).sample(tags, len(tags) // 2))
 
 
-def _explicit(posting: Posting, names: Mapping[str, str]) -> frozenset[str]:
+class _Explicit:
     """The paper's test is a plain substring: the skill "R" is explicit in nearly every text."""
-    text = "\n".join(name_key(plain_text(part)) for part in (posting.title, posting.description))
-    return frozenset(id_ for id_, name in names.items() if name in text)
+
+    def __init__(self, skills: Iterable[Skill]) -> None:
+        # Growing a match from each position is faster than searching for thousands of labels.
+        self._by_prefix: dict[str, list[str]] = {}
+        for skill in skills:
+            label = name_key(skill.label)
+            for end in range(1, len(label)):
+                self._by_prefix.setdefault(label[:end], [])
+            self._by_prefix.setdefault(label, []).append(skill.id)
+
+    def find(self, posting: Posting, unseen_tags: Iterable[str]) -> frozenset[str]:
+        fields = posting.title, posting.description
+        text = "\n".join(name_key(plain_text(field)) for field in fields)
+        found = [tag for tag in unseen_tags if tag in text]
+        for start in range(len(text)):
+            for end in range(start + 1, len(text) + 1):
+                if (ids := self._by_prefix.get(text[start:end])) is None:
+                    break
+                found += ids
+        return frozenset(found)
 
 
 def _metrics(threshold: float) -> dict[str, Metric]:

@@ -3,7 +3,9 @@ import json
 
 import pytest
 
-import skillsearch
+from skillsearch.evaluation.postings import posting_benchmark
+from skillsearch.results import MAX_TITLE_CHARACTERS
+from skillsearch.taxonomy import LabelledPosting
 
 TITLES = {"q1": "data engineer", "q2": "registered nurse", "q3": "accountant"}
 TRADES = {
@@ -178,6 +180,17 @@ def test_unseen_tags_are_misses_and_untagged_postings_are_left_out(measure, trad
     assert (evaluation["cases"], values(evaluation)["Recall@100"]) == (1, 0.5)
 
 
+def test_a_skill_is_explicit_when_its_label_is_a_substring_of_the_plain_text(engine):
+    posting = LabelledPosting(
+        "NoSQL  lead", "<p>Fire <b>juggling</b></p>", ("Fire Juggling", "Zorbing")
+    )
+    [case] = posting_benchmark([posting], engine.index, title_only=False, given_half=False).cases
+    text = "nosql lead\nfire juggling"
+    named = {skill.id for skill in engine.index.skills if skill.label.casefold() in text}
+    assert engine.index.find_skill("SQL").id in named
+    assert case.explicit == named | {"fire juggling"}
+
+
 def test_title_only_scores_as_if_there_were_no_descriptions(measure, trades, tmp_path):
     row = {"title": "Baker", "description": TRADES["Analyst"][0], "skills": ["SQL", "Bread"]}
     full = write_jsonl(tmp_path / "full.jsonl", [row])
@@ -202,7 +215,7 @@ def test_given_half_scores_the_other_half_with_and_without_telling(measure, trad
 
 
 def test_a_posting_that_the_engine_refuses_scores_zero(measure, tmp_path):
-    too_long = "x" * (skillsearch.results.MAX_TITLE_CHARACTERS + 1)
+    too_long = "x" * (MAX_TITLE_CHARACTERS + 1)
     rows = [{"title": title, "skills": ["SQL"]} for title in ("SQL developer", too_long)]
     evaluation = measure(write_jsonl(tmp_path / "jobs.jsonl", rows))
     assert values(evaluation)["Recall@100"] == 0.5
@@ -212,4 +225,6 @@ def test_a_posting_that_the_engine_refuses_scores_zero(measure, tmp_path):
 def test_a_wrong_path_or_option_is_explained(cli, talentclef, tmp_path):
     assert "no file or folder" in cli("eval", str(tmp_path / "missing")).stderr
     assert "has no file 'queries'" in cli("eval", str(tmp_path)).stderr
+    unlabelled = write_csv(tmp_path / "jobs.csv", [("title",), ("cook",)])
+    assert "no labelled postings or sentences (found: title)" in cli("eval", str(unlabelled)).stderr
     assert "for labelled postings" in cli("eval", str(talentclef), "--title-only").stderr
