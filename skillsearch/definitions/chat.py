@@ -12,7 +12,7 @@ class Request(TypedDict):
     temperature: float
     seed: int
     max_tokens: int
-    stop: list[str]
+    stop: list[str] | None
 
 
 class _Answer(Struct):

@@ -1,6 +1,6 @@
 """A configuration is a model and a prompt. Only definitions of the same one are compared."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -32,22 +32,22 @@ def configure(recipe: Recipe, model: str = "", prompts: Sequence[str] = ()) -> l
         raise SkillsearchError(
             "The index's recipe has no definers. Run: skillsearch define NAME --model SPEC"
         )
-    definers = recipe.definers or (Definer(),)
-    return _distinct(
-        _configuration(recipe, replace(definer, model=model or definer.model, prompt=prompt))
-        for prompt in prompts or [definer.prompt for definer in definers]
-        # A definer that has the prompt already goes first, so that its settings are those kept.
-        for definer in sorted(definers, key=lambda definer: definer.prompt != prompt)
-        if prompts or definer.prompt == prompt
-    )
-
-
-def _configuration(recipe: Recipe, definer: Definer) -> Configuration:
-    return Configuration(parse_spec(definer.model), find_prompt(recipe, definer.prompt), definer)
-
-
-def _distinct(configurations: Iterable[Configuration]) -> list[Configuration]:
+    definers = list(recipe.definers or [Definer()])
+    # Where overrides make several definers one, the settings are those of the closest: the first.
+    if model:
+        name = parse_spec(model).name
+        definers.sort(key=lambda definer: parse_spec(definer.model).name != name)
+        definers = [replace(definer, model=model) for definer in definers]
+    if prompts:
+        definers = [
+            replace(definer, prompt=prompt)
+            for prompt in prompts
+            for definer in sorted(definers, key=lambda definer: definer.prompt != prompt)
+        ]
     by_key: dict[tuple[str, str], Configuration] = {}
-    for configuration in configurations:
-        by_key.setdefault(configuration.key, configuration)
+    for definer in definers:
+        each = Configuration(
+            parse_spec(definer.model), find_prompt(recipe, definer.prompt), definer
+        )
+        by_key.setdefault(each.key, each)
     return list(by_key.values())

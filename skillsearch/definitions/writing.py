@@ -13,7 +13,7 @@ from skillsearch.taxonomy import Definition
 
 # One stop list for each attempt. Only the first paragraph is kept, so the first attempt ends with
 # it. That may be a preamble, so later attempts read on.
-_STOPS = ([".\n"], [], [])
+_STOPS = ([".\n"], None, None)
 
 
 class Written(NamedTuple):
