@@ -21,8 +21,9 @@ _MAX_GZIP_RATIO = 100
 _MIN_GZIP_LIMIT = 250_000_000
 
 _SAMPLE_BYTES = 4_000_000
-# Left to choose among all code pages, the detector takes short Western text for Baltic or Czech.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# Left to choose among all, the detector takes short Western text for Czech, or for UTF-16 with
+# no byte-order mark.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 def check_expanded(name: str | Path, size: int, limit: int = MAX_EXPANDED_BYTES) -> None:
@@ -47,7 +48,10 @@ def format_suffix(path: Path) -> str:
 
 @contextmanager
 def open_text(path: str | Path) -> Iterator[TextIO]:
-    """Stream a text file, gzipped if its name says so. Line ends are left as they are."""
+    """Stream a text file, gzipped if its name says so. Line ends are left as they are.
+
+    A damaged byte becomes U+FFFD, so that it costs one character and not the file.
+    """
     path = Path(path)
     with ExitStack() as stack:
         raw: BinaryIO = stack.enter_context(path.open("rb"))
@@ -56,7 +60,7 @@ def open_text(path: str | Path) -> Iterator[TextIO]:
         if path.suffix.lower() == ".gz":
             raw = cast(BinaryIO, stack.enter_context(_LimitedGzip(path, raw)))
         try:
-            encoding = _encoding(raw, path)
+            encoding = _encoding(raw)
             yield stack.enter_context(io.TextIOWrapper(raw, encoding, "replace", newline=""))
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise SkillsearchError(
@@ -85,15 +89,13 @@ def bounded_lines(file: TextIO) -> Iterator[str]:
         yield line
 
 
-def _encoding(raw: BinaryIO, path: Path) -> str:
+def _encoding(raw: BinaryIO) -> str:
     sample = raw.read(_SAMPLE_BYTES)
     while sample[-1:] >= b"\x80" and len(sample) < 2 * _SAMPLE_BYTES and (more := raw.read(2)):
         sample += more  # Half a character at the end would rule out UTF-8.
     raw.seek(0)
     match = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100).best()
-    if match is None:
-        raise SkillsearchError(f"{path} is not text in a known encoding. Save it as UTF-8.")
-    return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+    return match.encoding if match and match.encoding != "utf_8" else "utf_8_sig"
 
 
 class _LimitedGzip(gzip.GzipFile):

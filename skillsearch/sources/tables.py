@@ -40,15 +40,16 @@ def read_table(
         return _read_parquet(path)
     if suffix in DOCUMENT_SUFFIXES and suffix != ".txt":
         return read_documents(path, [path])
-    if suffix in _JSON_LINES:
-        return read_json_lines(path)
     with open_text(path) as file:
         start = file.read(1_000)
     if "\x00" in start[:20] or start.startswith("PK\x03\x04"):
         raise SkillsearchError(
-            f"{path} is not text. Unpack it, or give it the suffix of its format, such as .xlsx."
+            f"{path} is not text. Save it as UTF-8, unpack it, or give it its format's suffix."
         )
-    if suffix in _JSON or "".join(start.split()).startswith(('{"', "[{")):
+    start = "".join(start.split())
+    if suffix in _JSON_LINES and not start.startswith("[{"):
+        return read_json_lines(path)
+    if suffix in _JSON or start.startswith(('{"', "[{")):
         return read_json(path, expect)
     return read_delimited(path, expect)
 
