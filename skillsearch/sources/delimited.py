@@ -28,7 +28,7 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS // 2))
 
 def read_delimited(path: Path, expect: Collection[str]) -> Table:
     with open_text(path) as file:
-        lines = [line[:10_000] for line in islice(bounded_lines(file), _HEAD_LINES)]
+        lines = [line[:40_000] for line in islice(bounded_lines(file), _HEAD_LINES)]
     readings = [_reading(lines, delimiter, expect) for delimiter in _DELIMITERS]
     _, delimiter, last_line, cells = max(readings, key=lambda reading: reading[0])
     padded = len(cells) > 1 and all(cell.startswith(" ") for cell in cells[1:])
@@ -72,7 +72,7 @@ def _rows(
                 if len(lines.taken) > 1 or first.count('"') % 2:
                     # An open quote has swallowed the rows below it, so those are read again.
                     lines.put_back()
-                    if not broken:
+                    if not broken or len(cells) >= len(header):
                         known = dict(zip(header.columns, cells[:-1], strict=False))
                         yield BadRow(number, "has a quote that is not closed or doubled", known)
                     broken = True

@@ -163,3 +163,9 @@ def test_sheets_that_fit_equally_need_a_name(tmp_path):
 def test_an_unreadable_file_is_named_with_the_cause(tmp_path, name, content, message):
     with pytest.raises(SkillsearchError, match=f"{name}.*{message}"):
         read(tmp_path / name, content)
+
+
+def test_two_open_quotes_are_two_bad_rows(tmp_path):
+    *bad, good = read(tmp_path / "a.csv", 'id,title\n1,"Chef\n2,"Cook\n3,Clerk\n')
+    assert [row.cells for row in bad] == [{"id": "1"}, {"id": "2"}]
+    assert good == {"id": "3", "title": "Clerk"}
