@@ -26,6 +26,7 @@ class Benchmark:
     metrics: Mapping[str, Metric]
     headline: Sequence[str]  # the metrics by which the table compares rows
     depth: int = 100  # 0 ranks every skill
+    min_score: Literal[0] | None = 0  # the plain ranking, or the default selection
     kind: Literal["all", "stated"] = "all"
     # The only skills to rank, each with the ids by which the cases' gold knows it.
     candidates: Mapping[str, Sequence[str]] = field(default_factory=dict)

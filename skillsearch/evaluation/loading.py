@@ -43,7 +43,7 @@ def _titles_or_sentences(path: Path, index: Index) -> Benchmark | None:
     if find_column(table.columns, ["sentence"]):
         return sentence_benchmark(table, index)
     if find_column(table.columns, ["tags_skill"]):
-        return false_alarm_benchmark(table, index)
+        return false_alarm_benchmark(table)
     if find_column(table.columns, SKILLS) and find_column(table.columns, (*TITLE, *TEXT)):
         return None
     raise SkillsearchError(

@@ -22,6 +22,7 @@ class Ranking:
     skills: Sequence[tuple[str, float]]
     gold: Set[str]
     explicit: Set[str] = frozenset()  # every skill whose name is in the text
+    selected: Set[str] = frozenset()  # what the index's own threshold lets through
 
     @cached_property
     def hit_ranks(self) -> list[int]:
@@ -30,8 +31,9 @@ class Ranking:
     def hits(self, k: float) -> list[int]:
         return [rank for rank in self.hit_ranks if rank <= k]
 
-    def predicted(self, threshold: float) -> set[str]:
-        return {id_ for id_, score in self.skills if score >= threshold}
+    @property
+    def predicted(self) -> set[str]:
+        return {id_ for id_, score in self.skills if score >= _PAPER_THRESHOLD}
 
 
 Metric = Callable[[Ranking], Ratio]
@@ -72,32 +74,30 @@ def bhola_ndcg(ranking: Ranking, k: int) -> Ratio:
     return _macro(_gain(ranking.hits(k)), _gain(range(1, len(ranking.gold) + 1)))
 
 
-def at_threshold(threshold: float) -> dict[str, Metric]:
-    """Micro averages over the skills that score `threshold` or more."""
+def _micro(ranking: Ranking, recall_weight: float) -> Ratio:
+    size = recall_weight * len(ranking.gold) + (1 - recall_weight) * len(ranking.selected)
+    return len(ranking.selected & ranking.gold), size
 
-    def measure(ranking: Ranking, recall_weight: float) -> Ratio:
-        predicted = ranking.predicted(threshold)
-        size = recall_weight * len(ranking.gold) + (1 - recall_weight) * len(predicted)
-        return len(predicted & ranking.gold), size
 
-    weights = {"Precision": 0.0, "Recall": 1.0, "F1": 0.5}
-    return {name: partial(measure, recall_weight=weight) for name, weight in weights.items()}
+AT_THRESHOLD: dict[str, Metric] = {
+    "Precision": partial(_micro, recall_weight=0),
+    "Recall": partial(_micro, recall_weight=1),
+    "F1": partial(_micro, recall_weight=0.5),
+}
 
 
 def eim(ranking: Ranking) -> Ratio:
     """Explicit skills predicted, gold or not, for each explicit gold skill."""
-    predicted = ranking.predicted(_PAPER_THRESHOLD)
-    return len(predicted & ranking.explicit), len(ranking.gold & ranking.explicit)
+    return len(ranking.predicted & ranking.explicit), len(ranking.gold & ranking.explicit)
 
 
 def riim(ranking: Ranking) -> Ratio:
     implicit = ranking.gold - ranking.explicit
-    return _macro(len(ranking.predicted(_PAPER_THRESHOLD) & implicit), len(implicit))
+    return _macro(len(ranking.predicted & implicit), len(implicit))
 
 
 def reim(ranking: Ranking) -> Ratio:
-    predicted = ranking.predicted(_PAPER_THRESHOLD)
-    return _macro(len(predicted & ranking.explicit), len(ranking.explicit))
+    return _macro(len(ranking.predicted & ranking.explicit), len(ranking.explicit))
 
 
 def calibration(ranking: Ranking, level: float) -> Ratio:
@@ -107,8 +107,8 @@ def calibration(ranking: Ranking, level: float) -> Ratio:
     return len(near & ranking.gold), len(near)
 
 
-def false_alarm(ranking: Ranking, threshold: float) -> Ratio:
-    return bool(ranking.predicted(threshold)), 1
+def false_alarm(ranking: Ranking) -> Ratio:
+    return bool(ranking.selected), 1
 
 
 def _macro(part: float, whole: float) -> Ratio:

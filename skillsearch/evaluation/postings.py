@@ -16,6 +16,23 @@ from skillsearch.text.markup import plain_text
 _CUTOFFS = 5, 10, 30, 50, 100
 _CALIBRATION_LEVELS = 0.3, 0.5, 0.8
 
+_METRICS: dict[str, Metric] = {
+    f"MAP@{max(_CUTOFFS)}": metrics.average_precision,
+    "MRR": metrics.reciprocal_rank,
+    **at("Recall", metrics.recall, *_CUTOFFS),
+    **at("P", metrics.precision, *_CUTOFFS),
+    **at("nDCG", metrics.ndcg, *_CUTOFFS),
+    **at("Bhola-nDCG", metrics.bhola_ndcg, *_CUTOFFS),
+    **metrics.AT_THRESHOLD,
+    "EIM": metrics.eim,
+    "RIIM": metrics.riim,
+    "REIM": metrics.reim,
+    **{
+        f"Calibration@{level}": partial(metrics.calibration, level=level)
+        for level in _CALIBRATION_LEVELS
+    },
+}
+
 
 def posting_benchmark(
     postings: Sequence[LabelledPosting], index: Index, *, title_only: bool, given_half: bool
@@ -47,7 +64,7 @@ def posting_benchmark(
     return Benchmark(
         data="postings",
         cases=cases,
-        metrics=_metrics(index.manifest.threshold),
+        metrics=_METRICS,
         headline=("MRR", "Recall@5", "Recall@10", "Recall@30"),
         depth=max(_CUTOFFS),
         warnings=warnings,
@@ -81,22 +98,3 @@ class _Explicit:
                     break
                 found += ids
         return frozenset(found)
-
-
-def _metrics(threshold: float) -> dict[str, Metric]:
-    return {
-        f"MAP@{max(_CUTOFFS)}": metrics.average_precision,
-        "MRR": metrics.reciprocal_rank,
-        **at("Recall", metrics.recall, *_CUTOFFS),
-        **at("P", metrics.precision, *_CUTOFFS),
-        **at("nDCG", metrics.ndcg, *_CUTOFFS),
-        **at("Bhola-nDCG", metrics.bhola_ndcg, *_CUTOFFS),
-        **metrics.at_threshold(threshold),
-        "EIM": metrics.eim,
-        "RIIM": metrics.riim,
-        "REIM": metrics.reim,
-        **{
-            f"Calibration@{level}": partial(metrics.calibration, level=level)
-            for level in _CALIBRATION_LEVELS
-        },
-    }

@@ -1,7 +1,8 @@
-"""Runs an index on a benchmark: one pass of the engine for each row of figures."""
+"""Runs an index on a benchmark, whole and with parts left out."""
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import tee
 from pathlib import Path
 
 from msgspec import Struct
@@ -80,9 +81,18 @@ def _rank(
 ) -> tuple[list[Ranking], list[str]]:
     """The rankings, and the engine's commonest errors and warnings."""
     rankings, notices = [], Counter[str]()
-    with progress(f"Ranking: {name}", len(benchmark.cases)) as advance:
-        for case, result in zip(benchmark.cases, _results(engine, benchmark, tell), strict=True):
-            rankings.append(_ranking(case, result, benchmark))
+    cases, threshold = benchmark.cases, engine.index.manifest.threshold
+    results = _results(engine, benchmark, tell)
+    if benchmark.kind == "stated" and benchmark.min_score == 0:
+        # That ranking is by evidence alone, so it does not hold the default selection.
+        defaults = engine.annotate((case.posting for case in cases), kind="stated")
+    else:
+        results, defaults = tee(results)
+    with progress(f"Ranking: {name}", len(cases)) as advance:
+        for case, result, default in zip(cases, results, defaults, strict=True):
+            selected = {skill.id for skill in default.skills if skill.score >= threshold}
+            skills = _ranked(case, result, benchmark)
+            rankings.append(Ranking(skills, case.gold, case.explicit, selected - case.given))
             notices.update(result.warnings)
             if result.status != "ok":
                 notices[f"Scored as finding nothing: {result.error or 'there is no text.'}"] += 1
@@ -94,7 +104,7 @@ def _rank(
 
 
 def _results(engine: Engine, benchmark: Benchmark, tell: bool) -> Iterator[Result]:
-    """Plain rankings, which hold the default selection too. `tell` passes on the given skills."""
+    """`tell` passes on the given skills."""
     cases, depth = benchmark.cases, benchmark.depth
     most_given = max(len(case.given) for case in cases)
     if tell and most_given:
@@ -111,20 +121,20 @@ def _results(engine: Engine, benchmark: Benchmark, tell: bool) -> Iterator[Resul
     return engine.annotate(
         (case.posting for case in cases),
         top=depth + most_given,  # still `depth` deep once the given skills are struck out
-        min_score=0,
+        min_score=benchmark.min_score,
         kind=benchmark.kind,
         only=list(benchmark.candidates) or None,
     )
 
 
-def _ranking(case: Case, result: Result, benchmark: Benchmark) -> Ranking:
+def _ranked(case: Case, result: Result, benchmark: Benchmark) -> list[tuple[str, float]]:
     skills = [
         (id_, skill.score)
         for skill in result.skills
         if skill.id not in case.given
         for id_ in benchmark.candidates.get(skill.id, [skill.id])
     ]
-    return Ranking(skills[: benchmark.depth or None], case.gold, case.explicit)
+    return skills[: benchmark.depth or None]
 
 
 def _rows(passes: dict[str, list[Ranking]], benchmark: Benchmark) -> Iterator[Row]:

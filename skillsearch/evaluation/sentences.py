@@ -44,7 +44,7 @@ def sentence_benchmark(table: Table, index: Index) -> Benchmark:
         metrics={
             **at("RP", metrics.r_precision, 1, 5, 10),
             "MRR": metrics.reciprocal_rank,
-            **metrics.at_threshold(index.manifest.threshold),
+            **metrics.AT_THRESHOLD,
         },
         headline=("RP@5", "RP@10", "MRR", "F1"),
         kind="stated",
@@ -52,7 +52,7 @@ def sentence_benchmark(table: Table, index: Index) -> Benchmark:
     )
 
 
-def false_alarm_benchmark(table: Table, index: Index) -> Benchmark:
+def false_alarm_benchmark(table: Table) -> Benchmark:
     has_span: dict[str, bool] = defaultdict(bool)
     for tokens, skill, knowledge in read_cells(table, dict.fromkeys(SPAN_COLUMNS, _strings)):
         if len(tokens) >= _MIN_TOKENS:
@@ -66,9 +66,10 @@ def false_alarm_benchmark(table: Table, index: Index) -> Benchmark:
     return Benchmark(
         data="sentences without skills",
         cases=cases,
-        metrics={"False alarms": partial(metrics.false_alarm, threshold=index.manifest.threshold)},
+        metrics={"False alarms": metrics.false_alarm},
         headline=("False alarms",),
         depth=1,
+        min_score=None,
         kind="stated",
     )
 

@@ -55,9 +55,9 @@ def test_bholas_ndcg_divides_by_the_ideal_gain_of_all_tags():
     assert metrics.bhola_ndcg(perfect, k=1)[0] == pytest.approx(1 / (1 + 1 / math.log2(3) + 1 / 2))
 
 
-def test_f1_is_micro_averaged_over_skills_that_reach_the_threshold():
-    rankings = [Ranking([("a", 0.5), ("x", 0.5), ("b", 0.49)], set("abcd")), ranked("a", "a")]
-    assert figures(rankings, metrics.at_threshold(0.5)) == pytest.approx(
+def test_f1_is_micro_averaged_over_the_selected_skills():
+    rankings = [Ranking([], set("abcd"), selected=set("ax")), Ranking([], {"a"}, selected={"a"})]
+    assert figures(rankings, metrics.AT_THRESHOLD) == pytest.approx(
         {"Precision": 2 / 3, "Recall": 2 / 5, "F1": 1 / 2}
     )
 
