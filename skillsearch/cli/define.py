@@ -70,10 +70,10 @@ def command(
     from skillsearch.definitions.exchange import read_definitions
     from skillsearch.definitions.run import Run
     from skillsearch.definitions.title_files import read_titles
-    from skillsearch.index.folder import Index, locate
+    from skillsearch.starter import open_index
     from skillsearch.store import Store
 
-    index = Index(locate(name))
+    index = open_index(name)
     with Store() as store:
         recipe = store.recipe(name)
         if imported:

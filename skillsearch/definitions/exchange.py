@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 
@@ -22,7 +23,7 @@ class _Line(msgspec.Struct, omit_defaults=True, kw_only=True):
     definition: str | None
     model: str | None = None
     prompt: str | None = None
-    seed: int | None = None
+    seed: Annotated[int, msgspec.Meta(ge=-(2**63), le=2**63 - 1)] | None = None  # the store's range
 
 
 def to_line(definition: Definition) -> str:

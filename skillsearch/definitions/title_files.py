@@ -11,13 +11,14 @@ from skillsearch.sources.columns import TITLE, cell_text, find_column, found
 from skillsearch.sources.decoding import format_suffix, read_lines
 from skillsearch.sources.tables import TABLE_SUFFIXES, BadRow, read_table
 from skillsearch.taxonomy import name_key
+from skillsearch.text.markup import plain_text
 
 
 def read_titles(path: Path) -> dict[str, str]:
     """Each title by its key, the most frequent first."""
     spellings: dict[str, str] = {}
     counts: Counter[str] = Counter()
-    for title in _list(path) or _column(path):
+    for title in map(plain_text, _list(path) or _column(path)):
         if key := name_key(title):
             spellings.setdefault(key, title.strip())
             counts[key] += 1

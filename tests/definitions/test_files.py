@@ -23,7 +23,7 @@ def file_of(tmp_path, text, name="definitions.jsonl", encoding="utf-8"):
         ("titles.txt", "Job title\nCafé chef\nManager, Sales\n"),
         ("queries", "q_id\tjobtitle\nq1\tCafé chef\nq2\tManager, Sales\n"),
         ("jobs.csv", "id;Job Title\n1;Manager, Sales\n2;Café chef\n3;\n4;Café chef\n"),
-        ("jobs.jsonl", '{"title": "Café chef"}\n{"title": "Manager, Sales"}\n'),
+        ("jobs.jsonl", '{"title": "<b>Caf&eacute; chef</b>"}\n{"title": "Manager, Sales"}\n'),
     ],
 )
 def test_titles_come_from_a_list_or_a_table_the_most_frequent_first(tmp_path, name, text, encoding):
