@@ -88,7 +88,8 @@ def _print_tables(evaluation: "Evaluation", headline: Sequence[str]) -> None:
     )
     table = Table("Metric", Column("Value", justify="right"), "95% interval", box=None)
     for name, figure in evaluation.rows[0].metrics.items():
-        table.add_row(name, _value(figure), figure and f"{figure.low:.4f} to {figure.high:.4f}")
+        interval = f"{figure.low:.4f} to {figure.high:.4f}" if figure else ""
+        table.add_row(name, _value(figure), interval)
     out.print(table)
     if len(evaluation.rows) > 1:
         table = Table("", *headline, box=None)

@@ -27,7 +27,7 @@ def sentence_benchmark(table: Table, index: Index) -> Benchmark:
     """TECH and HOUSE have a row for each `label`; SkillSkape has a list of `skills`."""
     column = "skills" if find_column(table.columns, ["skills"]) else "label"
     values = partial(cell_values, separator="|")  # ESCO's labels hold commas
-    by_sentence = defaultdict(list)
+    by_sentence: dict[str, list[str]] = defaultdict(list)
     for sentence, names in read_cells(table, {"sentence": cell_text, column: values}):
         by_sentence[sentence.strip()] += [name for name in names if name_key(name) not in _NO_LABEL]
     labels = Labels(index)

@@ -21,7 +21,7 @@ TRADES = {
 @pytest.fixture
 def measure(cli):
     def run(*arguments):
-        result = cli("eval", *map(str, arguments), "--format", "json")
+        result = cli("eval", *arguments, "--format", "json")
         assert result.exit_code == 0, result.stderr
         return json.loads(result.stdout)
 
@@ -76,8 +76,8 @@ def test_ranx_scores_the_run_file_as_eval_does(measure, talentclef, tmp_path, ra
 
 def test_a_set_without_qrels_gives_a_run_of_every_candidate(cli, engine, talentclef, tmp_path):
     (talentclef / "qrels.tsv").unlink()
-    assert "no qrels.tsv" in cli("eval", str(talentclef)).stderr
-    assert cli("eval", str(talentclef), "--run", str(tmp_path / "run")).exit_code == 0
+    assert "no qrels.tsv" in cli("eval", talentclef).stderr
+    assert cli("eval", talentclef, "--run", tmp_path / "run").exit_code == 0
     lines = [line.split() for line in (tmp_path / "run").read_text().splitlines()]
     ids = [skill.id for skill in engine.index.skills[::10]]
     ranked = engine.query(TITLES["q1"], only=ids, min_score=0, top=0).skills
@@ -93,7 +93,7 @@ def test_ablation_has_a_row_for_each_signal(cli, measure, engine, talentclef):
     changes = [row["metrics"]["MAP"]["change"]["value"] for row in evaluation["rows"][1:]]
     assert any(changes)
     assert changes[0] == pytest.approx(values(evaluation, 1)["MAP"] - values(evaluation)["MAP"])
-    table = cli("eval", str(talentclef), "--ablate").stdout
+    table = cli("eval", talentclef, "--ablate").stdout
     assert all(text in table for text in [*names, f"{values(evaluation)['MAP']:.4f}"])
 
 
@@ -110,14 +110,14 @@ def test_ablation_has_a_row_for_each_signal(cli, measure, engine, talentclef):
 )
 def test_a_faulty_talentclef_file_is_named(cli, talentclef, name, text, message):
     (talentclef / name).write_text(text)
-    result = cli("eval", str(talentclef))
+    result = cli("eval", talentclef)
     assert result.exit_code == 1
     assert message in result.stderr
 
 
 def test_the_run_file_never_replaces_the_data(cli, talentclef):
     qrels = (talentclef / "qrels.tsv").read_text()
-    assert cli("eval", str(talentclef), "--run", str(talentclef / "qrels.tsv")).exit_code == 2
+    assert cli("eval", talentclef, "--run", talentclef / "qrels.tsv").exit_code == 2
     assert (talentclef / "qrels.tsv").read_text() == qrels
 
 
@@ -158,7 +158,7 @@ def trades(cli, tmp_path):
         for title, (text, tags) in TRADES.items()
     ]
     path = write_jsonl(tmp_path / "trades.jsonl", rows)
-    result = cli("build", "trades", "--postings", str(path), "--split", "80:0:20")
+    result = cli("build", "trades", "--postings", path, "--split", "80:0:20")
     assert result.exit_code == 0, result.stderr
     return path
 
@@ -223,8 +223,8 @@ def test_a_posting_that_the_engine_refuses_scores_zero(measure, tmp_path):
 
 
 def test_a_wrong_path_or_option_is_explained(cli, talentclef, tmp_path):
-    assert "no file or folder" in cli("eval", str(tmp_path / "missing")).stderr
-    assert "has no file 'queries'" in cli("eval", str(tmp_path)).stderr
+    assert "no file or folder" in cli("eval", tmp_path / "missing").stderr
+    assert "has no file 'queries'" in cli("eval", tmp_path).stderr
     unlabelled = write_csv(tmp_path / "jobs.csv", [("title",), ("cook",)])
-    assert "no labelled postings or sentences (found: title)" in cli("eval", str(unlabelled)).stderr
-    assert "for labelled postings" in cli("eval", str(talentclef), "--title-only").stderr
+    assert "no labelled postings or sentences (found: title)" in cli("eval", unlabelled).stderr
+    assert "for labelled postings" in cli("eval", talentclef, "--title-only").stderr
