@@ -11,6 +11,7 @@ from skillsearch.errors import SkillsearchError
 from skillsearch.paths import shipped
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+STATIC_ENCODER = "static"  # Token vectors distilled from the default encoder.
 DEFAULT_DEFINER = "ggml-org/gemma-3-4b-it-qat-GGUF"
 
 SignalName = Literal[
@@ -43,12 +44,70 @@ class Definer(Section, frozen=True):
     max_tokens: Count = 128
 
 
+class Definitions(Section, frozen=True):
+    """Comparing a title with skills."""
+
+    # What stands for a skill beside its written definitions: its names and the publisher's
+    # definition in one vector, whichever alias is closest, or nothing.
+    own_text: Literal["profile", "best alias", "none"] = "profile"
+    names: Count = 4  # in a profile. ESCO's further aliases double the time and add nothing.
+    written: Share = 0.25  # the share of the configurations' average, where there is own text
+    borrow: bool = True  # from the starter catalogue, for a skill with no definition
+
+
+class Stating(Section, frozen=True):
+    """Finding skills in sentences."""
+
+    candidates: Count = 20  # for the sentence and for each of its phrases
+    window: Count = 3  # tokens
+    leniency: float = 1.0  # added to the log odds that a sentence states a skill
+    skip_below: float = -2.0  # log odds, from words alone, below which a sentence is not encoded
+    heading_penalty: float = 5.0  # log odds, under a heading that is surely "Benefits" or the like
+    duplicate_cosine: Share = 0.5  # from which two skills for one phrase are near-duplicates
+    duplicate_factor: Share = 0.5
+    title_paraphrase_factor: Share = 0.4  # A title that only resembles a skill implies it.
+
+
+class Occupations(Section, frozen=True):
+    """Inferring skills from the nearest occupations."""
+
+    nearest: Count = 30
+    temperature: Positive = 0.04
+    optional_link: Share = 0.5  # the weight of an optional skill; an essential one has 1
+    spread_temperature: Positive = 0.12  # Skills lend weight to similar ones: exp((cos - 1) / T).
+    spread_from: Count = 128
+    description_weight: Share = 0.5  # of the description's vector, beside the title's
+    stated_weight: Share = 0.4  # of an occupation's overlap with the stated skills
+    catalogue: bool = True  # Also ask the starter catalogue's job titles.
+    sure_cosine: Share = 0.55  # with the nearest occupation, at which it is half trusted
+
+
+class Cooccurring(Section, frozen=True):
+    ridge: Positive = 50.0
+    partners: Count = 100  # kept for each skill
+
+
+class Ranking(Section, frozen=True):
+    fusion: Literal["learned", "mean"] = "learned"  # "mean" is the definitions' cosine alone
+    threshold: Share = 0.3  # where there are too few labelled postings to choose one
+    inferred_for_title: Count = 25  # the most that pass the threshold
+    inferred_for_description: Count = 10
+    close_cosine: Share = 0.6  # from which a skill is inferred for a title by its meaning alone
+    cooccurrence_weight: float = 4.0
+
+
 class Recipe(Section, frozen=True):
     version: Literal[1] = 1
     encoder: str = DEFAULT_ENCODER
+    multilingual: bool = False  # The encoder matches across languages.
     signals: Annotated[tuple[SignalName, ...], Meta(min_length=1)] = get_args(SignalName)
     definers: tuple[Definer, ...] = (Definer(),)
     prompts: dict[str, Prompt] = {}  # noqa: RUF012 (msgspec copies it)
+    definitions: Definitions = Definitions()
+    stating: Stating = Stating()
+    occupations: Occupations = Occupations()
+    cooccurrence: Cooccurring = Cooccurring()
+    ranking: Ranking = Ranking()
 
 
 def read_recipe(name: str) -> str:

@@ -1,1 +1,1 @@
-"""Annotating files of postings."""
+"""Annotating files: inputs -> entries -> annotations -> a spool -> the output's format."""

@@ -25,6 +25,7 @@ class Encoder(Protocol):
     name: str
     revision: str
     dimensions: int
+    tokenizer: Any  # tokenizers.Tokenizer
 
     def encode(self, texts: Sequence[str]) -> list[Encoded]: ...
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from skillsearch.errors import SkillsearchError
 from skillsearch.progress import log
 
+DEFAULT_EXPORT = "Xenova/all-MiniLM-L6-v2"  # the default encoder as ONNX
 # Everything but the other frameworks' copies of the weights.
 TORCH_FILES = ("*.json", "*.txt", "*.model", "*.safetensors")
 

@@ -1,19 +1,19 @@
 """Choosing the runtime for an encoder."""
 
 import functools
-from typing import TYPE_CHECKING
 
 from skillsearch.devices import Device
-from skillsearch.recipe import DEFAULT_ENCODER
-
-if TYPE_CHECKING:
-    from skillsearch.encoders.onnx import OnnxEncoder
-    from skillsearch.encoders.sentence_transformer import TorchEncoder
+from skillsearch.encoders.base import Encoder
+from skillsearch.recipe import DEFAULT_ENCODER, STATIC_ENCODER
 
 
 @functools.lru_cache(maxsize=2)
-def load_encoder(name: str, device: Device, revision: str = "") -> "OnnxEncoder | TorchEncoder":
+def load_encoder(name: str, device: Device, revision: str = "") -> Encoder:
     """The encoder `name`, shared by all indexes that use it."""
+    if name == STATIC_ENCODER:
+        from skillsearch.encoders.static import StaticEncoder
+
+        return StaticEncoder()
     if name == DEFAULT_ENCODER and device == "cpu":
         from skillsearch.encoders.onnx import OnnxEncoder
 

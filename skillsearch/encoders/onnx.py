@@ -7,11 +7,10 @@ from tokenizers import Tokenizer
 
 from skillsearch.arrays import Floats, Ints
 from skillsearch.encoders.base import Encoded, encode_in_pieces
-from skillsearch.encoders.hub import model_folder, revision_of
+from skillsearch.encoders.hub import DEFAULT_EXPORT, model_folder, revision_of
 from skillsearch.encoders.runtime import OnnxModel
 from skillsearch.recipe import DEFAULT_ENCODER
 
-_EXPORT = "Xenova/all-MiniLM-L6-v2"
 # fp32, because dynamic int8 makes a sentence's vector depend on the rest of its batch.
 _FILES = ("onnx/model.onnx", "tokenizer.json")
 _MAX_TOKENS = 256
@@ -20,9 +19,9 @@ _BATCH_TOKENS = 256  # Activations of larger batches fall out of the CPU's cache
 
 class OnnxEncoder:
     def __init__(self, revision: str = "") -> None:
-        folder = model_folder(_EXPORT, _FILES, _FILES, revision)
+        folder = model_folder(DEFAULT_EXPORT, _FILES, _FILES, revision)
         self.name = DEFAULT_ENCODER
-        self.revision = revision_of(_EXPORT, folder)
+        self.revision = revision_of(DEFAULT_EXPORT, folder)
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(_MAX_TOKENS)

@@ -1,0 +1,86 @@
+"""What the shipped files are fitted on: train and validation files, and model-written text."""
+
+import ast
+import functools
+import random
+import re
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.data import data_folder, read_csv, read_json_lines
+from skillsearch.sources.esco import esco_files, read_esco
+from skillsearch.taxonomy import Taxonomy
+
+_HELD_OUT = 500  # model-written sentences that the adapter does not see, for the reranker
+
+
+class Labelled(NamedTuple):
+    text: str
+    skills: set[str]  # ids
+
+
+class Written(NamedTuple):
+    sentence: str
+    span: str
+    skill: str
+
+
+@functools.cache
+def esco() -> Taxonomy:
+    return read_esco(esco_files(data_folder() / "esco"))
+
+
+def lines(name: str) -> list[str]:
+    return (Path(__file__).with_name("text") / name).read_text(encoding="utf-8").splitlines()
+
+
+def unbracket(line: str) -> tuple[str, int, int]:
+    """A line without its brackets, and the span that they marked."""
+    return re.sub(r"[][]", "", line), line.index("["), line.index("]") - 1
+
+
+def written_sentences(*, held_out: bool = False) -> list[Written]:
+    """Sentences for skills drawn from all of ESCO, keyed by the start of their UUID."""
+    ids = {skill.id.rpartition("/")[2][:8]: skill.id for skill in esco().skills}
+    written = []
+    for line in lines("esco-sentences-1.tsv") + lines("esco-sentences-2.tsv"):
+        key, marked = line.split("\t")
+        sentence, start, end = unbracket(marked)
+        written.append(Written(sentence, sentence[start:end], ids[key]))
+    random.Random(0).shuffle(written)
+    return written[:_HELD_OUT] if held_out else written[_HELD_OUT:]
+
+
+def validation_sentences() -> list[Labelled]:
+    """TECH's and HOUSE's, including those whose skills ESCO lacks."""
+    labels = defaultdict(list)
+    for name in ("tech", "house"):
+        for row in read_csv(f"sentences/{name}_validation.csv"):
+            labels[row["sentence"]].append(row["label"])
+    return [Labelled(sentence, _ids(own)) for sentence, own in labels.items()]
+
+
+def skillskape_sentences() -> list[Labelled]:
+    """Only for what is not per skill: its few skills cover most of the test files' labels."""
+    rows = read_csv("sentences/skillskape_train.csv")
+    return [Labelled(row["sentence"], _ids(ast.literal_eval(row["skills"]))) for row in rows]
+
+
+def skillspan_sentences() -> dict[str, bool]:
+    """SkillSpan's training sentences, less those in a test file, and whether each has a skill."""
+    tested = {row["sentence"] for n in ("tech", "house") for row in read_csv(f"sentences/{n}_test.csv")}
+    return {
+        sentence: set(row["tags_skill"] + row["tags_knowledge"]) != {"O"}
+        for row in read_json_lines("sentences/skillspan_train.jsonl.gz")
+        if (sentence := " ".join(row["tokens"])) not in tested and len(row["tokens"]) < 80
+    }
+
+
+def _ids(labels: list[str]) -> set[str]:
+    return {_by_label()[label] for label in labels if label in _by_label()}
+
+
+@functools.cache
+def _by_label() -> dict[str, str]:
+    return {skill.label: skill.id for skill in esco().skills}

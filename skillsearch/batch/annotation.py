@@ -1,0 +1,51 @@
+"""A row on its way through a run."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+from skillsearch.results import Posting
+
+if TYPE_CHECKING:
+    from skillsearch.engine import Engine
+
+Selection = Mapping[str, Any]  # keywords for `Engine.annotate`
+
+
+class Origin(Struct, frozen=True):
+    """An input row. `cells` holds JSON's types only, so that it is the same after a resume."""
+
+    row: int  # from 1, across all inputs
+    id: str | None
+    cells: dict[str, Any]
+    id_column: str | None
+    text_columns: tuple[str, ...]
+
+
+class Entry(Struct, frozen=True):
+    """A row to annotate. One that could not be read has an `error` and an empty posting."""
+
+    origin: Origin
+    posting: Posting
+    error: str | None = None
+
+
+class Annotation(Struct, frozen=True):
+    origin: Origin
+    result: dict[str, Any]  # `Result.to_dict()`
+
+
+def annotate(engine: "Engine", entries: Sequence[Entry], selection: Selection) -> list[Annotation]:
+    """One batch, on this machine or in a Ray actor."""
+    results = engine.annotate([entry.posting for entry in entries], **selection)
+    annotations = []
+    for entry, result in zip(entries, results, strict=True):
+        if entry.error:
+            result = replace(result, status="error", error=entry.error, warnings=())
+        elif "\ufffd" in entry.posting.title + entry.posting.description:
+            warning = "Some characters could not be decoded. Check the file's encoding."
+            result = replace(result, warnings=(*result.warnings, warning))
+        annotations.append(Annotation(entry.origin, result.to_dict()))
+    return annotations

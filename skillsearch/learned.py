@@ -1,0 +1,36 @@
+"""The small learned files that ship in `indexes/learned`. `benchmarks/fit` makes them.
+
+A build copies what it uses into the index, so an index answers the same under later releases.
+"""
+
+import tomllib
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+
+from skillsearch.arrays import Floats
+from skillsearch.paths import shipped
+from skillsearch.recipe import DEFAULT_ENCODER, STATIC_ENCODER
+
+ADAPTED_ENCODERS = (DEFAULT_ENCODER, STATIC_ENCODER)  # They share one vector space.
+ANY_ENCODER = "any"
+
+Weights = dict[str, float]
+
+
+def learned_arrays(name: str) -> dict[str, NDArray[Any]]:
+    arrays = safetensors.numpy.load_file(shipped("indexes") / "learned" / f"{name}.safetensors")
+    return {k: a.astype(np.float32) if a.dtype == np.float16 else a for k, a in arrays.items()}
+
+
+def learned_weights(name: str, case: str) -> Weights:
+    """A linear model's weights by feature: those fitted for `case`, else the general ones."""
+    cases = tomllib.loads((shipped("indexes") / "learned" / f"{name}.toml").read_text("utf-8"))
+    return dict(cases.get(case) or cases[ANY_ENCODER])
+
+
+def in_order(weights: Weights, features: Sequence[str]) -> Floats:
+    return np.array([weights.get(feature, 0.0) for feature in features], np.float32)

@@ -1,0 +1,74 @@
+"""Skills that go together, from postings' tags and occupations' links."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from skillsearch.arrays import Floats, Sparse, largest
+from skillsearch.index.files import Files
+from skillsearch.signals.nearest import rows_of
+
+if TYPE_CHECKING:
+    from skillsearch.index.draft import Draft
+
+_MOST_SKILLS = 5000  # or texts: the side of the matrix that is inverted
+_FEWEST_TEXTS = 20
+_BLOCK = 1024
+
+
+class Cooccurrence:
+    """A ridge regression of each skill on all the others (EASE; Steck, 2019).
+
+    Unlike counts, its weights say what a skill adds to the rest, so a popular skill is not
+    pulled in by everything.
+    """
+
+    @staticmethod
+    def build(draft: "Draft") -> bool:
+        texts = vstack([draft.links, draft.tags], format="csr")
+        if texts.shape[0] < _FEWEST_TEXTS or not texts.nnz:
+            return False
+        settings = draft.recipe.cooccurrence
+        draft.write_sparse("cooccurrence", _regress(texts, settings.ridge, settings.partners))
+        return True
+
+    def __init__(self, index: Files) -> None:
+        self._weights = index.sparse("cooccurrence")
+
+    def pull(self, seeds: Floats) -> Floats:
+        """(postings, skills): how strongly skills of these weights call for each other one."""
+        pulled: Floats = (csr_array(seeds.astype(np.float32)) @ self._weights).toarray()
+        return pulled
+
+    def partners(self, seeds: Floats) -> dict[int, int]:
+        """For each skill that one posting's `seeds` call for, the seed that does so the most."""
+        rows = np.flatnonzero(seeds)
+        pulls = self._weights[rows].tocoo()
+        order = np.argsort(pulls.data * seeds[rows][pulls.row], kind="stable")
+        order = order[pulls.data[order] > 0]
+        return dict(zip(pulls.col[order].tolist(), rows[pulls.row[order]].tolist(), strict=True))
+
+
+def _regress(texts: Sparse, ridge: float, partners: int) -> Sparse:
+    """(skills, skills): for each skill, its largest weights on others."""
+    skills = texts.shape[1]
+    uses = (texts > 0).sum(axis=0)
+    by_text = texts.shape[0] <= min(skills, _MOST_SKILLS)
+    kept = np.arange(skills) if by_text else np.sort(largest(uses, _MOST_SKILLS))
+    x = texts[:, kept].tocsc()
+    gram = (x @ x.T if by_text else x.T @ x).toarray()
+    inverse = np.linalg.inv(gram + np.float32(ridge) * np.eye(len(gram), dtype=np.float32))
+    # Both give the rows of X'X (X'X + ridge)^-1, the regression that may use a skill itself.
+    right = (x.T @ inverse).T if by_text else -np.float32(ridge) * inverse
+    own = (x.multiply(right)).sum(axis=0) if by_text else 1 + right.diagonal()
+
+    blocks = []
+    for start in range(0, len(kept), _BLOCK):
+        rows = np.arange(start, min(start + _BLOCK, len(kept)))
+        weights = (x[:, rows].T @ right if by_text else right[rows]) / (1 - own)
+        weights[np.arange(len(rows)), rows] = 0
+        best = largest(np.abs(weights), partners)
+        blocks.append(rows_of(kept[best], np.take_along_axis(weights, best, 1), skills))
+    place = rows_of(kept[:, None], np.ones((len(kept), 1), np.float32), skills)
+    return place.T @ vstack(blocks)

@@ -1,0 +1,47 @@
+"""One score for each posting and skill, from all the signals."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from skillsearch.arrays import Floats
+from skillsearch.index.folder import Index
+from skillsearch.ranking.cooccurrence import Cooccurrence
+from skillsearch.ranking.shipped import ShippedFusion
+from skillsearch.signals.base import Batch, Features, Scores
+
+
+class Fusion(Protocol):
+    def fuse(self, batch: Batch, scores: dict[str, Scores]) -> tuple[Floats, Features]:
+        """Scores from 0 to 1 (postings, skills), and what `--explain` shows of them."""
+
+
+class MeanFusion:
+    """The published methods: the definitions' cosine and nothing else."""
+
+    def fuse(self, batch: Batch, scores: dict[str, Scores]) -> tuple[Floats, Features]:
+        features = scores["definitions"].features if "definitions" in scores else {}
+        return (1 + features.get("definitions", np.zeros_like(batch.evidence))) / 2, features
+
+
+@dataclass(frozen=True)
+class Ranking:
+    batch: Batch
+    signals: dict[str, Scores]
+    scores: Floats  # (postings, skills)
+    parts: Features
+
+
+class Ranker:
+    def __init__(self, index: Index, signals: Collection[str]) -> None:
+        self.cooccurrence = Cooccurrence(index) if "cooccurrence" in signals else None
+        self._fusion: Fusion
+        if index.manifest.recipe.ranking.fusion == "mean":
+            self._fusion = MeanFusion()
+        else:
+            self._fusion = ShippedFusion(index, self.cooccurrence)
+
+    def rank(self, batch: Batch, signals: dict[str, Scores]) -> Ranking:
+        return Ranking(batch, signals, *self._fusion.fuse(batch, signals))

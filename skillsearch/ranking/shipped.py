@@ -1,0 +1,78 @@
+"""Fusion for an index with few or no labelled postings: shipped, linear weights."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from skillsearch.arrays import Bools, Floats, sigmoid, standardise
+from skillsearch.index.folder import Index
+from skillsearch.learned import Weights, learned_weights
+from skillsearch.ranking.cooccurrence import Cooccurrence
+from skillsearch.ranking.priors import priors_of
+from skillsearch.signals.base import Batch, Features, Scores
+from skillsearch.stated.reader import NEGLIGIBLE
+
+if TYPE_CHECKING:
+    from skillsearch.index.draft import Draft
+
+# Their scale differs from job to job and from encoder to encoder.
+_STANDARDISED = ("definitions", "occupations", "occupation centroid", "catalogue", "classifier")
+_MOST_ABOVE_THRESHOLD = 1.6  # log odds: an inference is never as sure as a plain statement
+_MARGIN = 1e-3
+
+
+def linear_features(scores: dict[str, Scores]) -> Features:
+    return {
+        name: standardise(values) if name in _STANDARDISED else values
+        for signal in scores.values()
+        for name, values in signal.features.items()
+    }
+
+
+class ShippedFusion:
+    """Ranks by a linear model, then lets as many skills pass as the signals vouch for."""
+
+    @staticmethod
+    def build(draft: "Draft") -> None:
+        weights = learned_weights("titles", draft.recipe.encoder)
+        prior = sum(weights[name] * values for name, values in priors_of(draft).items())
+        draft.write_json("fusion-weights", weights)
+        draft.write_arrays("prior", {"prior": np.asarray(prior)})
+
+    def __init__(self, index: Index, cooccurrence: Cooccurrence | None) -> None:
+        self._settings = index.manifest.recipe.ranking
+        self._weights = index.json("fusion-weights", Weights)
+        self._prior = index.arrays("prior")["prior"]
+        self._cooccurrence = cooccurrence
+
+    def fuse(self, batch: Batch, scores: dict[str, Scores]) -> tuple[Floats, Features]:
+        threshold = self._settings.threshold
+        stated = batch.evidence >= threshold
+        features = linear_features(scores)
+        parts = {name: self._weights[name] * values for name, values in features.items() if name in self._weights}
+        expected = [signal.expected for signal in scores.values() if signal.expected is not None]
+        if self._cooccurrence and (stated.any() or batch.given.any()):
+            pull = self._cooccurrence.pull(np.maximum(batch.evidence * stated, batch.given))
+            parts["cooccurrence"] = self._settings.cooccurrence_weight * np.sqrt(pull.clip(0))
+            expected.append(2 * batch.given.sum(axis=1))
+        logits = sum(parts.values(), np.broadcast_to(self._prior, stated.shape))
+
+        most = np.where(
+            batch.has_description, self._settings.inferred_for_description, self._settings.inferred_for_title
+        )
+        counts = np.minimum(np.max([0 * most, *expected], axis=0), most).round().astype(int)
+        denied = np.array([statement.denied for statement in batch.statements])
+        bars = list(map(_bar, logits, stated | denied | batch.given, counts))
+        above = logits - np.array(bars, np.float32)[:, None]
+        above = np.where(above > 0, _MOST_ABOVE_THRESHOLD * above / (above + 2).clip(2), above)
+        inferred = sigmoid(above + np.float32(np.log(max(threshold, 1e-6) / max(1 - threshold, 1e-6))))
+        inferred[denied] *= NEGLIGIBLE
+        return np.maximum(batch.evidence, inferred), parts
+
+
+def _bar(logits: Floats, taken: Bools, count: int) -> float:
+    """The logit that exactly `count` of the skills that are not `taken` exceed."""
+    free = logits[~taken]
+    if count >= len(free):
+        return float(logits.min()) - _MARGIN
+    return float(np.partition(free, -count - 1)[-count - 1]) + _MARGIN

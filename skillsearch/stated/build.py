@@ -1,0 +1,69 @@
+"""Writing the part of an index that finds stated skills."""
+
+import numpy as np
+
+from skillsearch.arrays import Floats, unit
+from skillsearch.index.draft import Draft
+from skillsearch.index.files import Arrays
+from skillsearch.index.vectors import write_vectors
+from skillsearch.learned import ADAPTED_ENCODERS, learned_arrays, learned_weights
+from skillsearch.progress import log
+from skillsearch.stated.ambiguity import has_habitual_capitals, write_senses
+from skillsearch.stated.lexicon import Lexicon, is_proper, names_of, with_words
+from skillsearch.stated.overlap import overlap_tables
+
+# Texts with nothing in common. Their mean is the direction that an encoder gives every text.
+_UNRELATED = ("nursing", "tax law", "welding", "Python", "baking bread", "we offer a pension",
+              "drive a lorry", "teach music", "sales targets", "soil science", "the", "Monday")  # fmt: skip
+
+
+def write_stated(draft: Draft) -> None:
+    language, encoder = draft.taxonomy.language, draft.recipe.encoder
+    habitual = has_habitual_capitals(draft.skills)
+    names = with_words(names_of(draft.skills), language)
+    names += with_words(write_senses(draft, names), language)
+    draft.write_json("lexicon", Lexicon.of(names, habitual_capitals=habitual))
+
+    adapter = _adapter(draft)
+    write_vectors(draft, "stated", unit((draft.skill_vectors - adapter["centre"]) @ adapter["skill"]))
+    tables = overlap_tables(names, len(draft.skills))
+    tables |= {"centre": adapter["centre"], "adapter": adapter["sentence"]}
+    draft.write_arrays("stated", tables | {"traits": _traits(draft, habitual)})
+    draft.write_json("stated-weights", learned_weights("stated", encoder))
+    if language == "en":
+        weights = learned_arrays("filter")
+        head = {"vector": weights[encoder]} if encoder in weights else {}
+        draft.write_arrays("filter", {key: weights[key] for key in ("words", "headings")} | head)
+
+
+def _adapter(draft: Draft) -> Arrays:
+    """Maps of sentences and of skills into one space: `(vector - centre) @ matrix`."""
+    identity = np.eye(draft.encoder.dimensions, dtype=np.float32)
+    if draft.recipe.encoder in ADAPTED_ENCODERS:
+        return learned_arrays("adapter") | {"centre": 0 * identity[0]}
+    log.info("The shipped adapter is for %s, so this index goes without it.", ADAPTED_ENCODERS[0])
+    # Some encoders give any two texts a cosine of 0.7. Centring puts all on one scale.
+    centre = draft.embed(_UNRELATED, "a baseline").mean(axis=0)
+    centre *= centre @ centre
+    return {"centre": centre, "sentence": identity, "skill": identity}
+
+
+def _traits(draft: Draft, habitual_capitals: bool) -> Floats:
+    """(skills, SKILL_FEATURES). Each is zero for a typical skill, or where the list has no such data."""
+    usage = np.log1p((draft.links > 0).sum(axis=0) + draft.tags.sum(axis=0))
+    labels = [name.text for name in names_of(draft.skills) if name.is_label]
+    rows = [
+        (
+            np.log(len(label.split())),
+            # A user's own skill beside ESCO's has no links, and is no less likely for that.
+            used - usage[usage > 0].mean() if used else 0,
+            skill.reuse == "transversal",
+            skill.type == "knowledge",
+            not skill.definition,
+            np.log(max(len(labels), 200) / 10_000),
+            is_proper(label, habitual_capitals=habitual_capitals),
+            1,
+        )
+        for skill, label, used in zip(draft.skills, labels, usage, strict=True)
+    ]
+    return np.array(rows, np.float32)

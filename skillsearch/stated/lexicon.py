@@ -1,0 +1,108 @@
+"""Finding skills' names in text, whatever their inflection."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from skillsearch.taxonomy import Skill
+from skillsearch.text.words import Word, split_words
+
+_QUALIFIER = re.compile(r"\s\([^()]*\)$")
+_BETWEEN_ITEMS = re.compile(r"[,;:.!?|•]")
+_LABEL, _PROPER, _DIVIDED = 1, 2, 4  # A divided name holds a comma or the like.
+
+
+class Name(NamedTuple):
+    """One way to write a skill."""
+
+    skill: int
+    text: str
+    is_label: bool
+
+
+class Mention(NamedTuple):
+    skill: int
+    first: int  # positions among the text's words; `last` is included
+    last: int
+    is_label: bool
+    is_exact: bool  # the name's own words, not just their stems
+    is_proper: bool  # of the name of a tool, a language or the like
+
+
+def names_of(skills: Sequence[Skill]) -> Iterator[Name]:
+    """Labels and aliases, without qualifiers such as that of "Java (computer programming)"."""
+    for position, skill in enumerate(skills):
+        for name in skill.names:
+            yield Name(position, _QUALIFIER.sub("", name), name is skill.label)
+
+
+def is_proper(name: str, *, habitual_capitals: bool) -> bool:
+    """Whether a name is written as that of a product, a language or a standard."""
+    if habitual_capitals:
+        return " " not in name and not name[1:].islower()
+    return name.split()[-1] != name.split()[-1].lower() or name[0].isupper()
+
+
+class Lexicon(Struct, frozen=True):
+    """Names sorted by their stems, in parallel lists.
+
+    Sorted lists are searched like a trie, and unlike an automaton need no building at start-up.
+    """
+
+    stems: list[str]
+    forms: list[str]  # empty where equal to the stems
+    skills: list[int]
+    flags: list[int]
+
+    @classmethod
+    def of(cls, names: Iterable[tuple[Name, Sequence[Word]]], *, habitual_capitals: bool) -> "Lexicon":
+        entries = set()
+        for name, words in names:
+            stems = "".join(f"{word.stem} " for word in words)
+            forms = "".join(f"{word.form} " for word in words)
+            flags = (
+                _LABEL * name.is_label
+                | _PROPER * is_proper(name.text, habitual_capitals=habitual_capitals)
+                | _DIVIDED * bool(_BETWEEN_ITEMS.search(name.text))
+            )
+            if words:
+                entries.add((stems, "" if forms == stems else forms, name.skill, flags))
+        lexicon = cls([], [], [], [])
+        for stems, forms, skill, flags in sorted(entries):
+            lexicon.stems.append(stems)
+            lexicon.forms.append(forms)
+            lexicon.skills.append(skill)
+            lexicon.flags.append(flags)
+        return lexicon
+
+    def find(self, text: str, words: Sequence[Word]) -> list[Mention]:
+        """Every mention in `text`, whose words are `words`; also those inside longer ones."""
+        mentions = []
+        stems, count = self.stems, len(self.stems)
+        for first in range(len(words)):
+            key, form, at, divided = "", "", 0, False
+            for last in range(first, len(words)):
+                word = words[last]
+                key += word.stem + " "
+                at = bisect_left(stems, key, at)
+                if at == count or not stems[at].startswith(key):
+                    break
+                form += word.form + " "
+                if last > first and _BETWEEN_ITEMS.search(text, words[last - 1].end, word.start):
+                    divided = True
+                while at < count and stems[at] == key:
+                    flags, exact = self.flags[at], form == (self.forms[at] or key)
+                    proper = bool(flags & _PROPER)
+                    # A proper name is not inflected: "excellent" is no form of Excel.
+                    if (exact or not proper) and (not divided or flags & _DIVIDED):
+                        label = bool(flags & _LABEL)
+                        mentions.append(Mention(self.skills[at], first, last, label, exact, proper))
+                    at += 1
+        return mentions
+
+
+def with_words(names: Iterable[Name], language: str) -> list[tuple[Name, list[Word]]]:
+    return [(name, split_words(name.text, language)) for name in names]

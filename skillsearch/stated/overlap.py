@@ -1,0 +1,45 @@
+"""How much of a skill's name is in a sentence, in any order."""
+
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from skillsearch.arrays import Floats, Ints
+from skillsearch.index.files import Arrays
+from skillsearch.stated.lexicon import Name
+from skillsearch.text.words import Word
+
+_NAMES, _STEMS = 8, 5  # kept for a skill, and for a name (its rarest)
+_BUCKETS = 1 << 20
+
+
+def overlap_tables(names: Sequence[tuple[Name, Sequence[Word]]], skills: int) -> Arrays:
+    """Hashed `stems` and their `shares` of a name's rarity, each (skills, names, stems)."""
+    by_skill = defaultdict(list)
+    for name, words in names:
+        by_skill[name.skill].append(sorted({word.stem for word in words}))
+    uses = Counter(stem for own in by_skill.values() for stem in {s for name in own for s in name})
+    stems = np.zeros((skills, _NAMES, _STEMS), np.int32)
+    counts = np.full(stems.shape, np.inf)
+    for skill, own in by_skill.items():
+        for slot, name_stems in enumerate(own[:_NAMES]):
+            rarest = sorted(name_stems, key=uses.__getitem__)[:_STEMS]
+            stems[skill, slot, : len(rarest)] = [_bucket(stem) for stem in rarest]
+            counts[skill, slot, : len(rarest)] = [uses[stem] for stem in rarest]
+    rarity = np.log1p(skills / counts)
+    shares = rarity / np.maximum(rarity.sum(axis=2, keepdims=True), 1e-9)
+    return {"stems": stems, "shares": shares.astype(np.float32)}
+
+
+def overlap(tables: Arrays, skills: Ints, words: Sequence[Word]) -> Floats:
+    """(skills, names): the share of each name that is among `words`. The label is first."""
+    present = np.zeros(_BUCKETS, bool)
+    present[[_bucket(word.stem) for word in words]] = True
+    shares: Floats = np.einsum("kns,kns->kn", tables["shares"][skills], present[tables["stems"][skills]])
+    return shares
+
+
+def _bucket(stem: str) -> int:
+    return zlib.crc32(stem.encode()) % _BUCKETS

@@ -1,0 +1,160 @@
+"""Reading whole postings: each sentence is matched once, then judged in its posting."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from skillsearch.arrays import Floats, sigmoid, unit
+from skillsearch.devices import Device
+from skillsearch.encoders.base import Encoder
+from skillsearch.index.folder import Index
+from skillsearch.results import Field, Posting
+from skillsearch.stated.filter import SentenceFilter
+from skillsearch.stated.matcher import Matcher, Matches, Wording
+from skillsearch.stated.statement import Passage, Statement
+from skillsearch.text.language import seems_foreign
+from skillsearch.text.sentences import Sentence, split_sentences
+
+# The most that a skipped, denied or misread sentence gives a skill. Callers who want scores
+# this low must ask for a `thorough` reading.
+NEGLIGIBLE = 0.04
+
+_CACHED_SENTENCES = 20_000  # about 3 kB each
+_SENTENCES_IN_MEMORY = 1024
+_SURE_DENIAL = 0.15  # the score from which a negated match also rules the skill out as inferred
+
+
+@dataclass(frozen=True, slots=True)
+class _Known:
+    """All that is known of a sentence's text, wherever it stands."""
+
+    by_words: float  # the filter's log odds
+    names_a_skill: bool
+    matches: Matches | None  # None until it is needed
+
+
+@dataclass(frozen=True, slots=True)
+class _Place:
+    field: Field
+    sentence: Sentence
+    by_place: float | None  # the filter's log odds for the section; None where it has no say
+
+
+class Reader:
+    """Thread-safe."""
+
+    def __init__(self, index: Index, encoder: Encoder, device: Device, signals: Collection[str]) -> None:
+        self.matcher = Matcher(index, encoder, device, signals)
+        self._settings = index.manifest.recipe.stating
+        self._language = index.manifest.language
+        self._shape = index.manifest.counts["skills"], encoder.dimensions
+        has_filter = index.has("filter.safetensors")
+        self._filter = SentenceFilter(index.arrays("filter"), self._settings) if has_filter else None
+        self._cache: OrderedDict[str, _Known] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def read(self, postings: Sequence[Posting], *, thorough: bool) -> list[Statement]:
+        """`postings` are plain text."""
+        foreign = [seems_foreign(posting.description, self._language) for posting in postings]
+        places = list(map(self._places, postings, foreign))
+        known = self._learn([place for own in places for place in own], thorough)
+        return [self._judge(own, known, thorough, other) for own, other in zip(places, foreign, strict=True)]
+
+    def _places(self, posting: Posting, foreign: bool) -> list[_Place]:
+        title = posting.title.strip()
+        start = posting.title.find(title)
+        places = [_Place("title", Sentence(start, start + len(title), title), None)] if title else []
+        for sentence in split_sentences(posting.description):
+            by_place = self._filter.by_place(sentence) if self._filter and not foreign else None
+            places.append(_Place("description", sentence, by_place))
+        return places
+
+    def _is_skipped(self, place: _Place, known: _Known) -> bool:
+        if place.by_place is None:
+            return False
+        by_words = max(known.by_words, 0) if known.names_a_skill else known.by_words
+        return by_words + place.by_place < self._settings.skip_below
+
+    def _learn(self, places: Sequence[_Place], thorough: bool) -> dict[str, _Known]:
+        """What is known of each text, with matches wherever they are needed."""
+        with self._lock:
+            texts = (place.sentence.text for place in places)
+            known = {text: self._cache[text] for text in texts if text in self._cache}
+        wordings: dict[str, Wording] = {}
+        needed: dict[str, Wording] = {}
+        for place in places:
+            text = place.sentence.text
+            if text not in known:
+                wording = wordings[text] = self.matcher.wording(text)
+                by_words = self._filter.by_words(wording.words) if self._filter else 0.0
+                named = any(m.is_proper or (m.is_label and m.is_exact) for m in wording.mentions)
+                known[text] = _Known(by_words, named, None)
+            if known[text].matches is None and (thorough or not self._is_skipped(place, known[text])):
+                needed[text] = wordings.get(text) or self.matcher.wording(text)
+
+        queue = sorted(needed.values(), key=lambda wording: len(wording.text))
+        for start in range(0, len(queue), _SENTENCES_IN_MEMORY):
+            chunk = queue[start : start + _SENTENCES_IN_MEMORY]
+            for wording, matches in zip(chunk, self.matcher.match(chunk), strict=True):
+                before = known[wording.text]
+                known[wording.text] = _Known(before.by_words, before.names_a_skill, matches)
+        with self._lock:
+            for text, entry in known.items():
+                self._cache[text] = entry
+                self._cache.move_to_end(text)
+            while len(self._cache) > _CACHED_SENTENCES:
+                self._cache.popitem(last=False)
+        return known
+
+    def _judge(self, places: Sequence[_Place], known: dict[str, _Known], thorough: bool, foreign: bool) -> Statement:
+        skills, dimensions = self._shape
+        vectors = {field: np.zeros(dimensions, np.float32) for field in ("title", "description")}
+        gated = []
+        for place in places:
+            entry = known[place.sentence.text]
+            skipped = self._is_skipped(place, entry)
+            if entry.matches is not None and (thorough or not skipped):
+                gate = self._gate(place, entry.by_words, entry.matches.vector)
+                gated.append((place, entry.matches, min(gate, NEGLIGIBLE) if skipped else gate))
+                vectors[place.field] += 0 if skipped else gate * entry.matches.vector
+        title, description = unit(vectors["title"]), unit(vectors["description"])
+        topic = unit(title + description)
+
+        scores, denied = np.zeros(skills, np.float32), np.zeros(skills, bool)
+        passages = []
+        for place, matches, gate in gated:
+            factors = np.where(matches.negated, NEGLIGIBLE, self._sense_factors(matches, topic))
+            if gate > NEGLIGIBLE:
+                denied[matches.skills] |= (factors < 0.2) & (matches.scores >= _SURE_DENIAL)
+            if place.field == "title":
+                factors *= np.where(matches.mentioned, 1, self._settings.title_paraphrase_factor)
+            own = (gate * factors * matches.scores).astype(np.float32)
+            scores[matches.skills] = np.maximum(scores[matches.skills], own)
+            passages.append(Passage(place.field, place.sentence, matches, own))
+        return Statement(scores, denied, title, description, passages, foreign)
+
+    def _gate(self, place: _Place, by_words: float, vector: Floats) -> float:
+        """How far to believe that the sentence states any skill."""
+        if place.by_place is None or self._filter is None:
+            return 1.0
+        odds = self._filter.by_meaning(by_words, vector) + place.by_place
+        return float(sigmoid(np.array(odds + self._settings.leniency)))
+
+    def _sense_factors(self, matches: Matches, topic: Floats) -> Floats:
+        """Lowers Go where "go" is a verb, and rust removal where "Rust" is a language."""
+        factors = np.ones(len(matches.skills), np.float32)
+        surest: dict[int, float] = {}
+        for doubt in matches.doubts:
+            row = doubt.sense.row
+            surest[row] = max(surest.get(row, 0), self.matcher.senses.is_name(doubt, topic))
+        for sense in {doubt.sense.row: doubt.sense for doubt in matches.doubts}.values():
+            is_name = surest[sense.row]
+            for row, skill in enumerate(matches.skills.tolist()):
+                if skill in sense.named:
+                    factors[row] *= min(1, 4 * is_name**2)
+                elif skill in sense.homonyms and not matches.mentioned[row]:
+                    factors[row] *= min(1, 4 * (1 - is_name) ** 2)
+        return factors

@@ -1,0 +1,107 @@
+"""Settling whether a word such as Go, Swift or Excel is the name of a skill where it stands."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec import Struct
+
+from skillsearch.arrays import Floats, sigmoid
+from skillsearch.index.files import Files
+from skillsearch.learned import Weights, in_order
+from skillsearch.text.words import Word
+
+FEATURES = (
+    "topic",  # the cosine of the posting to what the name means; comes first, as it is set last
+    "sentence",  # the same for the sentence
+    "usual",  # the same for the bare word: whether this is what it usually means
+    "capitalised",  # as the name is, where that is not just the sentence's habit
+    "lower case",
+    "lower case acronym",
+    "whole item",  # of a list, or all that follows "experience with"
+    "lower case item",
+    "beside a name",
+    "after article",
+    "after cue",
+    "before cue",
+    "before object",  # as a verb would be
+    "inside other name",  # as in "Series C"
+    "bias",
+)
+_ARTICLES = frozenset(["a", "an", "the", "our", "your", "their", "to", "will", "who", "you"])
+_CUES_BEFORE = frozenset(["in", "with", "using", "use", "of", "know", "speak", "fluent", "advanced", "ms"])
+_CUES_AFTER = frozenset(
+    [
+        "experience", "skill", "knowledge", "developer", "engineer", "programmer", "programming",
+        "development", "proficiency", "expertise", "speaker", "speaking", "language", "certified",
+        "certification", "code", "framework", "software", "user", "expert", "is",
+    ]
+)  # fmt: skip
+_OBJECTS = frozenset(["a", "an", "the", "our", "your", "at", "to", "up", "out", "of", "above", "in"])
+
+
+class Sense(Struct, frozen=True):
+    """A capitalised name that is also an ordinary word."""
+
+    name: str
+    row: int  # of its meaning's vector
+    usual: float
+    named: list[int]  # skills that the name stands for
+    homonyms: list[int]  # skills with the ordinary word in their names
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """One occurrence of such a word, with all that its sentence says about it."""
+
+    sense: Sense
+    start: int
+    end: int
+    features: Floats
+
+
+class Senses:
+    def __init__(self, index: Files) -> None:
+        self._senses = index.json("senses", dict[str, Sense])
+        self._meanings = index.arrays("meanings")["vectors"]
+        self._weights = in_order(index.json("sense-weights", Weights), FEATURES)
+
+    def doubts(
+        self, text: str, words: Sequence[Word], items: Sequence[tuple[int, int]], vector: Floats
+    ) -> list[Doubt]:
+        """The doubtful words of a sentence that has these list items and this vector."""
+        senses = [self._senses.get(word.text.casefold()) for word in words]
+        capitals = sum(word.text[0].isupper() for word in words[1:]) / max(len(words) - 1, 1)
+        doubts = []
+        for at, (word, sense) in enumerate(zip(words, senses, strict=True)):
+            if sense is None:
+                continue
+            before = text[: word.start].split()[-1:] or [""]
+            after = text[word.end :].split()[:1] or [""]
+            lower, item = word.text.islower(), (word.start, word.end) in items
+            features = [
+                0,
+                vector @ self._meanings[sense.row],
+                sense.usual,
+                not lower and (at > 0 or before != [""]) and capitals < 0.7,
+                lower,
+                lower and sense.name.isupper(),
+                item,
+                lower and item,
+                any(senses[max(at - 2, 0) : at]) or any(senses[at + 1 : at + 3]),
+                before[0].lower() in _ARTICLES,
+                before[0].lower() in _CUES_BEFORE,
+                any(following.form in _CUES_AFTER for following in words[at + 1 : at + 2]),
+                after[0].lower() in _OBJECTS,
+                at > 0 and before[0].istitle() and before[0].isalpha() and len(sense.name) == 1,
+                1,
+            ]
+            doubts.append(Doubt(sense, word.start, word.end, np.array(features, np.float32)))
+        return doubts
+
+    def features(self, doubt: Doubt, topic: Floats) -> Floats:
+        return np.concatenate([[topic @ self._meanings[doubt.sense.row]], doubt.features[1:]])
+
+    def is_name(self, doubt: Doubt, topic: Floats) -> float:
+        """The probability that the word is the name, in a posting about `topic`."""
+        return float(sigmoid(self.features(doubt, topic) @ self._weights))
