@@ -47,7 +47,9 @@ def build(
         paths = [Path(path) for path in sources], [Path(path) for path in postings]
         taxonomy = _taxonomy(name, stored, *paths, reading or Reading())
         with new_generation(name) as folder:
-            draft = Draft(folder, taxonomy, store.definitions(name), parse_recipe(recipe_text), chosen)
+            draft = Draft(
+                folder, taxonomy, store.definitions(name), parse_recipe(recipe_text), chosen
+            )
             write_index(draft, name)
             store.save(name, taxonomy, recipe_text)
         return Index(locate(name))
@@ -58,7 +60,9 @@ def _taxonomy(
 ) -> Taxonomy:
     if sources or postings:
         return read_sources(sources, postings, reading)
-    if name == STARTER and (not stored or catalogue_source().name in {s.name for s in stored.sources}):
+    if name == STARTER and (
+        not stored or catalogue_source().name in {s.name for s in stored.sources}
+    ):
         return read_catalogue()
     if stored:
         return stored

@@ -9,13 +9,13 @@ import numpy as np
 
 from skillsearch.devices import choose_device
 from skillsearch.index.folder import Index
-from skillsearch.starter import open_index
 from skillsearch.postings import Unusable, plain_posting
 from skillsearch.ranking.answers import Answerer
 from skillsearch.ranking.ranker import Ranker
 from skillsearch.ranking.selection import Selection
 from skillsearch.results import Posting, Result
 from skillsearch.signals.scorer import Scorer
+from skillsearch.starter import open_index
 from skillsearch.stated.reader import NEGLIGIBLE
 from skillsearch.stated.statement import Statement
 
@@ -36,14 +36,18 @@ def open(index: str | Path | None = None, *, device: str = "auto") -> "Engine":
 class Engine:
     """Ranks the skills of one index. Get one from `skillsearch.open`. Thread-safe."""
 
-    def __init__(self, index: Index, *, device: str = "auto", without: Collection[str] = ()) -> None:
+    def __init__(
+        self, index: Index, *, device: str = "auto", without: Collection[str] = ()
+    ) -> None:
         self.index = index
         self.name: str = index.manifest.name
         self.build: str = index.manifest.build
         signals = set(index.manifest.signals) - set(without)
         self._scorer = Scorer(index, choose_device(device), signals)
         self._ranker = Ranker(index, signals)
-        self._answerer = Answerer(index, self._ranker.cooccurrence, self._scorer.reader.matcher.cosines)
+        self._answerer = Answerer(
+            index, self._ranker.cooccurrence, self._scorer.reader.matcher.cosines
+        )
 
     def query(
         self,
@@ -91,7 +95,9 @@ class Engine:
     def _answer(
         self, postings: Sequence[object], selection: Selection, define: bool, explain: bool = False
     ) -> list[Result]:
-        checked = [plain_posting(posting, may_be_empty=selection.given.any()) for posting in postings]
+        checked = [
+            plain_posting(posting, may_be_empty=selection.given.any()) for posting in postings
+        ]
         usable = [posting for posting in checked if isinstance(posting, Posting)]
         ranked = self._rank(usable, selection, define, explain)
         return [
@@ -108,7 +114,9 @@ class Engine:
         thorough = selection.kind == "stated" and selection.min_score <= NEGLIGIBLE
         batch = self._scorer.prepare(postings, given, thorough=thorough, define=define)
         ranking = self._ranker.rank(batch, self._scorer.score(batch))
-        found = ranking.signals["occupations"].occupations if "occupations" in ranking.signals else ()
+        found = (
+            ranking.signals["occupations"].occupations if "occupations" in ranking.signals else ()
+        )
         for row, statement in enumerate(batch.statements):
             if selection.kind == "stated" and selection.min_score == 0:
                 skills = self._answerer.by_evidence(statement, selection, explain)

@@ -36,6 +36,12 @@ def plain_posting(posting: object, *, may_be_empty: bool = False) -> Posting | U
             return Unusable("error", f"The {field} is not text, but {type(text).__name__}.")
         if len(text) > _LIMITS[field]:
             limit = _LIMITS[field]
-            return Unusable("error", f"The {field} has {len(text):,} characters; the limit is {limit:,}.")
+            return Unusable(
+                "error", f"The {field} has {len(text):,} characters; the limit is {limit:,}."
+            )
         plain[field] = plain_text(text)
-    return Posting(**plain) if may_be_empty or any(map(str.strip, plain.values())) else Unusable("empty")
+    return (
+        Posting(**plain)
+        if may_be_empty or any(map(str.strip, plain.values()))
+        else Unusable("empty")
+    )

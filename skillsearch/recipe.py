@@ -102,7 +102,7 @@ class Recipe(Section, frozen=True):
     multilingual: bool = False  # The encoder matches across languages.
     signals: Annotated[tuple[SignalName, ...], Meta(min_length=1)] = get_args(SignalName)
     definers: tuple[Definer, ...] = (Definer(),)
-    prompts: dict[str, Prompt] = {}  # noqa: RUF012 (msgspec copies it)
+    prompts: dict[str, Prompt] = {}
     definitions: Definitions = Definitions()
     stating: Stating = Stating()
     occupations: Occupations = Occupations()

@@ -28,11 +28,16 @@ def main() -> None:
 
     random = np.random.default_rng(0)
     identity = torch.eye(skills.shape[1])
-    shifts = {side: torch.zeros_like(identity, requires_grad=True) for side in ("sentence", "skill")}
+    shifts = {
+        side: torch.zeros_like(identity, requires_grad=True) for side in ("sentence", "skill")
+    }
     optimiser = torch.optim.AdamW(shifts.values(), weight_decay=DECAY)
     for step in range(STEPS):
         optimiser.param_groups[0]["lr"] = LEARNING_RATE * (1 - step / STEPS)
-        rows = np.r_[random.choice(len(sentences), SENTENCES), len(sentences) + random.choice(len(aliases), ALIASES)]
+        rows = np.r_[
+            random.choice(len(sentences), SENTENCES),
+            len(sentences) + random.choice(len(aliases), ALIASES),
+        ]
         others = torch.from_numpy(random.choice(len(skills), NEGATIVES, replace=False))
         columns, targets = torch.cat([answers[rows], others]).unique(return_inverse=True)
         queries = normalize(vectors[rows] @ (identity + shifts["sentence"]))

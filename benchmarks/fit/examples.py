@@ -69,7 +69,9 @@ def skillskape_sentences() -> list[Labelled]:
 
 def skillspan_sentences() -> dict[str, bool]:
     """SkillSpan's training sentences, less those in a test file, and whether each has a skill."""
-    tested = {row["sentence"] for n in ("tech", "house") for row in read_csv(f"sentences/{n}_test.csv")}
+    tested = {
+        row["sentence"] for n in ("tech", "house") for row in read_csv(f"sentences/{n}_test.csv")
+    }
     return {
         sentence: set(row["tags_skill"] + row["tags_knowledge"]) != {"O"}
         for row in read_json_lines("sentences/skillspan_train.jsonl.gz")

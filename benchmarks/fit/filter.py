@@ -17,7 +17,9 @@ from skillsearch.text.words import split_words
 
 
 def bags(texts: list[str]) -> object:
-    rows = incidence([terms(split_words(text, "en")) for text in texts], {b: b for b in range(BUCKETS)})
+    rows = incidence(
+        [terms(split_words(text, "en")) for text in texts], {b: b for b in range(BUCKETS)}
+    )
     return diags_array(rows.sum(axis=1) ** -0.5) @ rows
 
 
@@ -29,19 +31,29 @@ def fit(features: object, truth: list[bool], importance: list[float], freedom: f
 def main() -> None:
     rows = [(text, has_skill, 1.0) for text, has_skill in examples.skillspan_sentences().items()]
     rows += [(text, True, 1.5) for text in examples.lines("skill.txt")]
-    rows += [(text, False, 2.0) for text in examples.lines("no-skill.txt") + examples.lines("no-skill-headings.txt")]
+    rows += [
+        (text, False, 2.0)
+        for text in examples.lines("no-skill.txt") + examples.lines("no-skill-headings.txt")
+    ]
     # SkillSpan has few trades and few terse bullets. These bring both.
     rows += [(text, True, 0.2) for written in examples.written_sentences() for text in written[:2]]
-    rows += [(skill.label, True, 0.2) for skill in random.Random(0).sample(examples.esco().skills, 3000)]
+    rows += [
+        (skill.label, True, 0.2) for skill in random.Random(0).sample(examples.esco().skills, 3000)
+    ]
     texts, truth, importance = map(list, zip(*rows, strict=True))
     weights = {"words": fit(bags(texts), truth, importance, 10)}
     for name in ADAPTED_ENCODERS:
         vectors = embed_cached(load_encoder(name, "cpu"), texts, "Embedding sentences")
         weights[name] = fit(vectors, truth, importance, 5)
 
-    above_skills, above_none = examples.lines("skill-headings.txt"), examples.lines("no-skill-headings.txt")
+    above_skills, above_none = (
+        examples.lines("skill-headings.txt"),
+        examples.lines("no-skill-headings.txt"),
+    )
     truth = [True] * len(above_skills) + [False] * len(above_none)
-    weights["headings"] = fit(bags(above_skills + above_none), truth, [2.0 if t else 1.0 for t in truth], 30)
+    weights["headings"] = fit(
+        bags(above_skills + above_none), truth, [2.0 if t else 1.0 for t in truth], 30
+    )
     save_arrays("filter", weights, ", ".join(ADAPTED_ENCODERS))
 
 

@@ -23,7 +23,11 @@ def texts() -> list[str]:
     concepts = [c for t in (examples.esco(), read_catalogue()) for c in t.skills + t.occupations]
     found = [text for c in concepts for text in (*c.names, f"{c.label}: {c.definition}")]
     found += [text for written in examples.written_sentences() for text in written[:2]]
-    found += [*examples.skillspan_sentences(), *examples.lines("skill.txt"), *examples.lines("no-skill.txt")]
+    found += [
+        *examples.skillspan_sentences(),
+        *examples.lines("skill.txt"),
+        *examples.lines("no-skill.txt"),
+    ]
     return list(dict.fromkeys(found))
 
 
@@ -48,7 +52,11 @@ def main() -> None:
     corpus, tokenizer = texts(), encoder.tokenizer
     targets = embed_cached(encoder, corpus, "Embedding texts")
     ids = [text.ids for text in tokenizer.encode_batch(corpus, add_special_tokens=False)]
-    entries = np.ones(sum(map(len, ids)), np.float32), np.concatenate(ids), np.cumsum([0, *map(len, ids)])
+    entries = (
+        np.ones(sum(map(len, ids)), np.float32),
+        np.concatenate(ids),
+        np.cumsum([0, *map(len, ids)]),
+    )
     bags = csr_array(entries, shape=(len(ids), tokenizer.get_vocab_size()))
     bags.sum_duplicates()
 
@@ -67,7 +75,11 @@ def main() -> None:
     codes = np.round(coordinates / scales[:, None]).astype(np.int8)
     student = unit(bags @ (codes * scales[:, None]) @ axes)
     print(f"Mean cosine to the teacher: {(student * targets).sum(axis=1).mean():.3f}")
-    save_arrays("static", {"codes": codes, "scales": scales, "axes": axes.astype(np.float16)}, DEFAULT_ENCODER)
+    save_arrays(
+        "static",
+        {"codes": codes, "scales": scales, "axes": axes.astype(np.float16)},
+        DEFAULT_ENCODER,
+    )
 
 
 if __name__ == "__main__":

@@ -41,7 +41,9 @@ class _Commands(click.Group):
             raise click.ClickException(printable(f"{where}{error.strerror or error}")) from error
 
 
-@click.group(cls=_Commands, name="skillsearch", context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands, name="skillsearch", context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="skillsearch")
 @click.option("-q", "--quiet", is_flag=True, help="Show no progress, only warnings and errors.")
 def main(quiet: bool) -> None:

@@ -26,13 +26,26 @@ def _shares(ctx: click.Context, param: click.Parameter, text: str | None) -> tup
     multiple=True,
     help="ESCO's zips or CSVs, a table of skills or a list of names. Repeatable.",
 )
-@click.option("--postings", type=_PATH, multiple=True, help="Postings with their skills. Repeatable.")
-@click.option("--recipe", metavar="NAME|FILE", help="A shipped recipe or a TOML file.  [default: the last one]")
-@click.option("--split", metavar="80:10:10", callback=_shares, help="Keep a validation and a test part of the postings out.")
+@click.option(
+    "--postings", type=_PATH, multiple=True, help="Postings with their skills. Repeatable."
+)
+@click.option(
+    "--recipe",
+    metavar="NAME|FILE",
+    help="A shipped recipe or a TOML file.  [default: the last one]",
+)
+@click.option(
+    "--split",
+    metavar="80:10:10",
+    callback=_shares,
+    help="Keep a validation and a test part of the postings out.",
+)
 @click.option("--seed", type=int, default=0, show_default=True, help="The seed of --split.")
 @click.option("--label-column", help="The column of a skill's name.")
 @click.option("--title-column", help="The column of a posting's title.")
-@click.option("--text-column", "text_columns", multiple=True, help="A column of its description. Repeatable.")
+@click.option(
+    "--text-column", "text_columns", multiple=True, help="A column of its description. Repeatable."
+)
 @click.option("--skills-column", help="The column of its skills.")
 @click.option("--sheet", help="The sheet of a workbook.")
 @device_option
@@ -67,7 +80,11 @@ def command(
         split=split,
         seed=seed,
     )
-    index = build(name, sources=sources, postings=postings, reading=reading, recipe=recipe, device=device)
-    counts = ", ".join(f"{count:,} {what}" for what, count in index.manifest.counts.items() if count)
+    index = build(
+        name, sources=sources, postings=postings, reading=reading, recipe=recipe, device=device
+    )
+    counts = ", ".join(
+        f"{count:,} {what}" for what, count in index.manifest.counts.items() if count
+    )
     click.echo(f"Built {name} ({index.manifest.build}): {counts}.")
     log.info('Try: skillsearch query "project manager" -i %s', name)

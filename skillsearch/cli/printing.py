@@ -28,7 +28,9 @@ def print_table(result: Result) -> None:
             table.add_column("Score", no_wrap=True)
             table.add_column(support, style="dim", overflow="fold")
             for skill in skills:
-                table.add_row(Text(printable(skill.label)), _bar(skill.score, colour), _support(skill))
+                table.add_row(
+                    Text(printable(skill.label)), _bar(skill.score, colour), _support(skill)
+                )
             out.print(table)
             out.print()
     if not result.skills:
@@ -79,5 +81,8 @@ def _support(skill: RankedSkill) -> Text:
 
 def _quotes(texts: Sequence[str]) -> str:
     distinct = list({text.casefold(): printable(text) for text in texts}.values())[:2]
-    cut = (text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…" for text in distinct)
+    cut = (
+        text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
+        for text in distinct
+    )
     return ", ".join(f"“{text}”" for text in cut)

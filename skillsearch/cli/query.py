@@ -54,7 +54,9 @@ def command(
         raise click.UsageError("Give the description with -d or with -f, not both.")
     description = _read(file) if file else description or ""
     if not (title + description).strip() and not with_:
-        raise NothingToRank('There is nothing to rank. Give a title, such as "nurse", or -d TEXT or -f FILE.')
+        raise NothingToRank(
+            'There is nothing to rank. Give a title, such as "nurse", or -d TEXT or -f FILE.'
+        )
 
     import skillsearch
     from skillsearch.cli.printing import PRINTERS

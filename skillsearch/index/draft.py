@@ -43,7 +43,9 @@ class Draft(Files):
         self.encoder = load_encoder(recipe.encoder, device)
         self.columns = {skill.id: column for column, skill in enumerate(taxonomy.skills)}
         self.postings = [posting for posting in taxonomy.postings if posting.part == "train"]
-        self.definitions = [d for d in definitions if d.kind == "title" or d.subject in self.columns]
+        self.definitions = [
+            d for d in definitions if d.kind == "title" or d.subject in self.columns
+        ]
 
     @cached_property
     def catalogue(self) -> Taxonomy:
@@ -57,7 +59,11 @@ class Draft(Files):
 
         def defined(skill: Skill) -> Skill:
             at = None if skill.definition else known.get(name_key(skill.label))
-            return skill if at is None else replace(skill, definition=self.catalogue.skills[at].definition)
+            return (
+                skill
+                if at is None
+                else replace(skill, definition=self.catalogue.skills[at].definition)
+            )
 
         return [defined(skill) for skill in self.taxonomy.skills]
 
@@ -110,4 +116,6 @@ def incidence(rows: Sequence[Sequence[str]], columns: dict[str, int]) -> Sparse:
     known = [sorted({columns[key] for key in row if key in columns}) for row in rows]
     indices = np.array([column for row in known for column in row], np.int32)
     starts = np.cumsum([0, *map(len, known)], dtype=np.int32)
-    return csr_array((np.ones(len(indices), np.float32), indices, starts), (len(rows), len(columns)))
+    return csr_array(
+        (np.ones(len(indices), np.float32), indices, starts), (len(rows), len(columns))
+    )

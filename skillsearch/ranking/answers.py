@@ -25,11 +25,15 @@ class Answerer:
         self._cooccurrence = cooccurrence
         self._cosines = cosines
 
-    def ranked(self, ranking: Ranking, row: int, selection: Selection, explain: bool) -> list[RankedSkill]:
+    def ranked(
+        self, ranking: Ranking, row: int, selection: Selection, explain: bool
+    ) -> list[RankedSkill]:
         statement = ranking.batch.statements[row]
         stated = (statement.scores >= selection.stated_from) & (statement.scores > 0)
         reason = self._reasons(ranking, row, np.maximum(stated * statement.scores, selection.given))
-        parts = {"stated": statement.scores} | {name: part[row] for name, part in ranking.parts.items()}
+        parts = {"stated": statement.scores} | {
+            name: part[row] for name, part in ranking.parts.items()
+        }
         columns, scores = selection.apply(ranking.scores[row], stated)
         return [
             RankedSkill(
@@ -44,13 +48,19 @@ class Answerer:
             for column, score in zip(columns.tolist(), scores.tolist(), strict=True)
         ]
 
-    def by_evidence(self, statement: Statement, selection: Selection, explain: bool) -> list[RankedSkill]:
+    def by_evidence(
+        self, statement: Statement, selection: Selection, explain: bool
+    ) -> list[RankedSkill]:
         """Every skill as stated, however faintly: the plain ranking by the text alone."""
         if not statement.passages:
             return []
-        cosines = self._cosines(np.array([passage.matches.vector for passage in statement.passages]))
+        cosines = self._cosines(
+            np.array([passage.matches.vector for passage in statement.passages])
+        )
         is_matched = statement.scores > 0
-        plain = np.where(is_matched, statement.scores + _TAIL, _TAIL * (1 + cosines.max(axis=0)) / 2)
+        plain = np.where(
+            is_matched, statement.scores + _TAIL, _TAIL * (1 + cosines.max(axis=0)) / 2
+        )
 
         def evidence(column: int) -> tuple[Evidence, ...]:
             if is_matched[column]:

@@ -49,7 +49,11 @@ class ShippedFusion:
         threshold = self._settings.threshold
         stated = batch.evidence >= threshold
         features = linear_features(scores)
-        parts = {name: self._weights[name] * values for name, values in features.items() if name in self._weights}
+        parts = {
+            name: self._weights[name] * values
+            for name, values in features.items()
+            if name in self._weights
+        }
         expected = [signal.expected for signal in scores.values() if signal.expected is not None]
         if self._cooccurrence and (stated.any() or batch.given.any()):
             pull = self._cooccurrence.pull(np.maximum(batch.evidence * stated, batch.given))
@@ -58,14 +62,18 @@ class ShippedFusion:
         logits = sum(parts.values(), np.broadcast_to(self._prior, stated.shape))
 
         most = np.where(
-            batch.has_description, self._settings.inferred_for_description, self._settings.inferred_for_title
+            batch.has_description,
+            self._settings.inferred_for_description,
+            self._settings.inferred_for_title,
         )
         counts = np.minimum(np.max([0 * most, *expected], axis=0), most).round().astype(int)
         denied = np.array([statement.denied for statement in batch.statements])
         bars = list(map(_bar, logits, stated | denied | batch.given, counts))
         above = logits - np.array(bars, np.float32)[:, None]
         above = np.where(above > 0, _MOST_ABOVE_THRESHOLD * above / (above + 2).clip(2), above)
-        inferred = sigmoid(above + np.float32(np.log(max(threshold, 1e-6) / max(1 - threshold, 1e-6))))
+        inferred = sigmoid(
+            above + np.float32(np.log(max(threshold, 1e-6) / max(1 - threshold, 1e-6)))
+        )
         inferred[denied] *= NEGLIGIBLE
         return np.maximum(batch.evidence, inferred), parts
 

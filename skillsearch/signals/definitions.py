@@ -29,7 +29,9 @@ class DefinitionSignal:
         written: dict[Configuration, dict[int, str]] = defaultdict(dict)
         for definition in draft.definitions:
             if definition.kind == "skill":
-                written[definition.configuration][draft.columns[definition.subject]] = definition.text
+                written[definition.configuration][draft.columns[definition.subject]] = (
+                    definition.text
+                )
         for number, texts in enumerate(written.values()):
             vectors = own.copy()  # for the skills that this configuration has not defined
             vectors[list(texts)] = draft.embed(list(texts.values()), "written definitions")
@@ -43,7 +45,9 @@ class DefinitionSignal:
         self._own = VectorIndex(index, "skills", device)
         self._written = {
             configuration: VectorIndex(index, f"definitions-{number}", device)
-            for number, configuration in enumerate(index.json("configurations", list[Configuration]))
+            for number, configuration in enumerate(
+                index.json("configurations", list[Configuration])
+            )
         }
         if self._settings.own_text == "best alias":
             self._own = VectorIndex(index, "aliases", device)

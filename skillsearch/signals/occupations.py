@@ -50,7 +50,9 @@ class OccupationSignal:
         if index.has("catalogue-names.faiss"):
             self._catalogue = NearestOccupations(index, "catalogue", settings, device)
             self._titles = index.json("catalogue-titles", list[str])
-            self._lent = {k: a.astype(np.float32) for k, a in index.arrays("catalogue-skills").items()}
+            self._lent = {
+                k: a.astype(np.float32) for k, a in index.arrays("catalogue-skills").items()
+            }
 
     def score(self, batch: Batch) -> Scores:
         jobs = batch.jobs(self._settings.description_weight)
@@ -69,7 +71,9 @@ class OccupationSignal:
             answers[0].occupations,
         )
 
-    def _ask_own(self, own: NearestOccupations, jobs: Floats, seeds: Floats, informed: Floats) -> Scores:
+    def _ask_own(
+        self, own: NearestOccupations, jobs: Floats, seeds: Floats, informed: Floats
+    ) -> Scores:
         agreement = (self._telling @ seeds.T).T / np.sqrt(np.maximum(seeds.sum(axis=1), 1))[:, None]
         found = own.find(jobs, self._settings.stated_weight * agreement)
         sparse_shares = found.weights @ self._links
@@ -90,22 +94,30 @@ class OccupationSignal:
 
         def ranked(at: int, score: float) -> RankedOccupation:
             o = self._occupations[at]
-            return RankedOccupation(id=o.id, label=o.label, isco=o.isco or None, score=round(score, 4))
+            return RankedOccupation(
+                id=o.id, label=o.label, isco=o.isco or None, score=round(score, 4)
+            )
 
         shown = [
-            tuple(map(ranked, best[:_SHOWN], np.clip(scores[:_SHOWN], 0, 1).tolist())) if job.any() or seed.any() else ()
+            tuple(map(ranked, best[:_SHOWN], np.clip(scores[:_SHOWN], 0, 1).tolist()))
+            if job.any() or seed.any()
+            else ()
             for best, scores, job, seed in zip(found.best, found.scores, jobs, seeds, strict=True)
         ]
         return Scores(features, reason, shares.sum(axis=1) * found.trust * informed, shown)
 
-    def _ask_catalogue(self, catalogue: NearestOccupations, jobs: Floats, informed: Floats) -> Scores:
+    def _ask_catalogue(
+        self, catalogue: NearestOccupations, jobs: Floats, informed: Floats
+    ) -> Scores:
         found = catalogue.find(jobs)
         spread = found.weights @ self._lent["spread"]
 
         def reason(row: int, column: int) -> str | None:
             best = found.best[row, 0]
             is_lent = self._lent["spread"][best, column] >= self._lent["sure"]
-            return f"usual for {self._titles[best]}" if is_lent and found.trust[row] >= 0.5 else None
+            return (
+                f"usual for {self._titles[best]}" if is_lent and found.trust[row] >= 0.5 else None
+            )
 
         expected = found.weights @ self._lent["counts"] * found.trust * informed
         return Scores({"catalogue": np.log(spread + _FLOOR / 100)}, reason, expected)
@@ -124,7 +136,10 @@ def _write_own(draft: "Draft") -> None:
         vectors, draft.recipe.occupations.spread_from
     )
     borrowers = np.repeat(np.arange(len(vectors)), lenders.shape[1])
-    entries = _lend(cosines, draft).ravel(), (lenders.ravel().astype(np.int32), borrowers.astype(np.int32))
+    entries = (
+        _lend(cosines, draft).ravel(),
+        (lenders.ravel().astype(np.int32), borrowers.astype(np.int32)),
+    )
     draft.write_sparse("spread", csr_array(entries, shape=(len(vectors), len(vectors))))
     # A skill tells which occupation is meant if few have it.
     telling = links * np.log((1 + links.shape[0]) / (1 + (links > 0).sum(axis=0)))

@@ -20,10 +20,17 @@ class Scorer:
         self._encoder = load_encoder(manifest.recipe.encoder, device, manifest.encoder_revision)
         self._titles = TitleDefinitions(manifest.recipe, index.definitions)
         self.reader = Reader(index, self._encoder, device, signals)
-        self._signals = {name: kind(index, device) for name, kind in SIGNALS.items() if name in signals}
+        self._signals = {
+            name: kind(index, device) for name, kind in SIGNALS.items() if name in signals
+        }
 
     def prepare(
-        self, postings: Sequence[Posting], given: Bools, *, thorough: bool = False, define: bool = False
+        self,
+        postings: Sequence[Posting],
+        given: Bools,
+        *,
+        thorough: bool = False,
+        define: bool = False,
     ) -> Batch:
         """`postings` are plain text. `given` is (postings, skills)."""
         statements = self.reader.read(postings, thorough=thorough)
@@ -32,7 +39,9 @@ class Scorer:
     def score(self, batch: Batch) -> dict[str, Scores]:
         return {name: signal.score(batch) for name, signal in self._signals.items()}
 
-    def _define(self, postings: Sequence[Posting], write: bool) -> list[dict[Configuration, Floats]]:
+    def _define(
+        self, postings: Sequence[Posting], write: bool
+    ) -> list[dict[Configuration, Floats]]:
         found = self._titles.lookup([posting.title for posting in postings], write=write)
         vectors = iter(embed(self._encoder, [d.text for own in found for d in own]))
         return [{definition.configuration: next(vectors) for definition in own} for own in found]

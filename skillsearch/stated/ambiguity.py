@@ -48,7 +48,9 @@ def write_senses(draft: Draft, names: Sequence[tuple[Name, Sequence[Word]]]) -> 
         fit = {n.skill: draft.skill_vectors[n.skill] @ meanings[row] for n, _, _ in users[key]}
         exact = {name.skill for name, _, length in users[key] if length == 1 and key in own}
         named = exact | {skill for skill, cosine in fit.items() if cosine >= _SAME_MEANING}
-        endings = {n.skill for n, last, _ in users[key] if last and n.text.endswith(spelling)} & named
+        endings = {
+            n.skill for n, last, _ in users[key] if last and n.text.endswith(spelling)
+        } & named
         if endings and not exact:
             gained.append(Name(max(sorted(endings), key=fit.__getitem__), spelling, False))
         # A skill is only tied to the name if it has the name as it is spelled.
@@ -79,6 +81,9 @@ def _proper_names(draft: Draft, skills: Sequence[Skill]) -> dict[str, tuple[str,
                     yield name
 
     return {
-        name.text.casefold(): (name.text, re.sub(rf"(?i)\b{name.text}\b", "", skills[name.skill].definition))
+        name.text.casefold(): (
+            name.text,
+            re.sub(rf"(?i)\b{name.text}\b", "", skills[name.skill].definition),
+        )
         for name in doubtful()
     }

@@ -25,7 +25,9 @@ def write_stated(draft: Draft) -> None:
     draft.write_json("lexicon", Lexicon.of(names, habitual_capitals=habitual))
 
     adapter = _adapter(draft)
-    write_vectors(draft, "stated", unit((draft.skill_vectors - adapter["centre"]) @ adapter["skill"]))
+    write_vectors(
+        draft, "stated", unit((draft.skill_vectors - adapter["centre"]) @ adapter["skill"])
+    )
     tables = overlap_tables(names, len(draft.skills))
     tables |= {"centre": adapter["centre"], "adapter": adapter["sentence"]}
     draft.write_arrays("stated", tables | {"traits": _traits(draft, habitual)})

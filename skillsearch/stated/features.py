@@ -54,7 +54,9 @@ class Parts:
     window_spans: Ints  # (windows, 2)
 
     @classmethod
-    def of(cls, text: str, encoded: Encoded, adapt: Callable[[Floats], Floats], window: int) -> "Parts":
+    def of(
+        cls, text: str, encoded: Encoded, adapt: Callable[[Floats], Floats], window: int
+    ) -> "Parts":
         """`encoded` must have a token."""
         items = split_phrases(text) or [(0, len(text))]
         starts, ends = encoded.offsets.T
@@ -131,7 +133,9 @@ def _mark_mentions(
         return any(a <= m.first and m.last <= b and b - a > m.last - m.first for a, b in extents)
 
     # From worst to best, so that a skill keeps its best mention.
-    ranked = sorted((not is_nested(m), m.is_exact, m.is_label, m.last - m.first, -m.first, m) for m in mentions)
+    ranked = sorted(
+        (not is_nested(m), m.is_exact, m.is_label, m.last - m.first, -m.first, m) for m in mentions
+    )
     for outermost, exact, label, more_words, _, mention in ranked:
         row = skills.searchsorted(mention.skill)
         alias, one_word = not label, not more_words

@@ -59,5 +59,7 @@ class SentenceFilter:
         """From 0 for a heading that may have skills below it to 1 for one that surely has none."""
         if not heading:
             return 0.0
-        has_skills = sigmoid(np.array(log_odds(self._weights["headings"], split_words(heading, "en"))))
+        has_skills = sigmoid(
+            np.array(log_odds(self._weights["headings"], split_words(heading, "en")))
+        )
         return float(np.clip((0.45 - has_skills) / 0.3, 0, 1))

@@ -58,7 +58,9 @@ class Lexicon(Struct, frozen=True):
     flags: list[int]
 
     @classmethod
-    def of(cls, names: Iterable[tuple[Name, Sequence[Word]]], *, habitual_capitals: bool) -> "Lexicon":
+    def of(
+        cls, names: Iterable[tuple[Name, Sequence[Word]]], *, habitual_capitals: bool
+    ) -> "Lexicon":
         entries = set()
         for name, words in names:
             stems = "".join(f"{word.stem} " for word in words)

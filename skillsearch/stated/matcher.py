@@ -47,7 +47,9 @@ class Matches:
 class Matcher:
     """Takes candidates from FAISS and from the lexicon, and scores them with a linear model."""
 
-    def __init__(self, index: Index, encoder: Encoder, device: Device, signals: Collection[str]) -> None:
+    def __init__(
+        self, index: Index, encoder: Encoder, device: Device, signals: Collection[str]
+    ) -> None:
         self._encoder = encoder
         self._language = index.manifest.language
         self._settings = index.manifest.recipe.stating
@@ -80,19 +82,24 @@ class Matcher:
             if len(vectors.tokens) and (self._searches or sentence.mentions)
         }
         found: list[tuple[Parts, Candidates] | None] = [None] * len(sentences)
-        for (row, own), nearest in zip(parts.items(), self._search(list(parts.values())), strict=True):
+        for (row, own), nearest in zip(
+            parts.items(), self._search(list(parts.values())), strict=True
+        ):
             sentence = sentences[row]
             mentioned = np.array([mention.skill for mention in sentence.mentions], np.int64)
             skills = np.unique(np.concatenate([nearest, mentioned]))
-            found[row] = own, describe(
-                sentence.text,
-                sentence.words,
-                sentence.mentions,
+            found[row] = (
                 own,
-                skills,
-                self._skills.vectors[skills],
-                overlap(self._tables, skills, sentence.words),
-                self._tables["traits"][skills],
+                describe(
+                    sentence.text,
+                    sentence.words,
+                    sentence.mentions,
+                    own,
+                    skills,
+                    self._skills.vectors[skills],
+                    overlap(self._tables, skills, sentence.words),
+                    self._tables["traits"][skills],
+                ),
             )
         return found
 
@@ -110,7 +117,10 @@ class Matcher:
         # A sentence of one phrase is not searched for twice.
         queries = [own.queries[1:] if len(own.items) == 1 else own.queries for own in parts]
         _, rows = self._skills.search(np.concatenate(queries), self._settings.candidates)
-        return [own.ravel() for own in np.split(rows, np.cumsum([len(q) for q in queries[:-1]], dtype=int))]
+        return [
+            own.ravel()
+            for own in np.split(rows, np.cumsum([len(q) for q in queries[:-1]], dtype=int))
+        ]
 
     def _rank(self, sentence: Wording, vector: Floats, parts: Parts, found: Candidates) -> Matches:
         scores = sigmoid(found.features @ self._weights)

@@ -37,7 +37,9 @@ def overlap(tables: Arrays, skills: Ints, words: Sequence[Word]) -> Floats:
     """(skills, names): the share of each name that is among `words`. The label is first."""
     present = np.zeros(_BUCKETS, bool)
     present[[_bucket(word.stem) for word in words]] = True
-    shares: Floats = np.einsum("kns,kns->kn", tables["shares"][skills], present[tables["stems"][skills]])
+    shares: Floats = np.einsum(
+        "kns,kns->kn", tables["shares"][skills], present[tables["stems"][skills]]
+    )
     return shares
 
 

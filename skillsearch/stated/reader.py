@@ -46,13 +46,17 @@ class _Place:
 class Reader:
     """Thread-safe."""
 
-    def __init__(self, index: Index, encoder: Encoder, device: Device, signals: Collection[str]) -> None:
+    def __init__(
+        self, index: Index, encoder: Encoder, device: Device, signals: Collection[str]
+    ) -> None:
         self.matcher = Matcher(index, encoder, device, signals)
         self._settings = index.manifest.recipe.stating
         self._language = index.manifest.language
         self._shape = index.manifest.counts["skills"], encoder.dimensions
         has_filter = index.has("filter.safetensors")
-        self._filter = SentenceFilter(index.arrays("filter"), self._settings) if has_filter else None
+        self._filter = (
+            SentenceFilter(index.arrays("filter"), self._settings) if has_filter else None
+        )
         self._cache: OrderedDict[str, _Known] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -61,12 +65,17 @@ class Reader:
         foreign = [seems_foreign(posting.description, self._language) for posting in postings]
         places = list(map(self._places, postings, foreign))
         known = self._learn([place for own in places for place in own], thorough)
-        return [self._judge(own, known, thorough, other) for own, other in zip(places, foreign, strict=True)]
+        return [
+            self._judge(own, known, thorough, other)
+            for own, other in zip(places, foreign, strict=True)
+        ]
 
     def _places(self, posting: Posting, foreign: bool) -> list[_Place]:
         title = posting.title.strip()
         start = posting.title.find(title)
-        places = [_Place("title", Sentence(start, start + len(title), title), None)] if title else []
+        places = (
+            [_Place("title", Sentence(start, start + len(title), title), None)] if title else []
+        )
         for sentence in split_sentences(posting.description):
             by_place = self._filter.by_place(sentence) if self._filter and not foreign else None
             places.append(_Place("description", sentence, by_place))
@@ -92,7 +101,9 @@ class Reader:
                 by_words = self._filter.by_words(wording.words) if self._filter else 0.0
                 named = any(m.is_proper or (m.is_label and m.is_exact) for m in wording.mentions)
                 known[text] = _Known(by_words, named, None)
-            if known[text].matches is None and (thorough or not self._is_skipped(place, known[text])):
+            if known[text].matches is None and (
+                thorough or not self._is_skipped(place, known[text])
+            ):
                 needed[text] = wordings.get(text) or self.matcher.wording(text)
 
         queue = sorted(needed.values(), key=lambda wording: len(wording.text))
@@ -109,7 +120,9 @@ class Reader:
                 self._cache.popitem(last=False)
         return known
 
-    def _judge(self, places: Sequence[_Place], known: dict[str, _Known], thorough: bool, foreign: bool) -> Statement:
+    def _judge(
+        self, places: Sequence[_Place], known: dict[str, _Known], thorough: bool, foreign: bool
+    ) -> Statement:
         skills, dimensions = self._shape
         vectors = {field: np.zeros(dimensions, np.float32) for field in ("title", "description")}
         gated = []

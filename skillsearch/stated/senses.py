@@ -29,7 +29,9 @@ FEATURES = (
     "bias",
 )
 _ARTICLES = frozenset(["a", "an", "the", "our", "your", "their", "to", "will", "who", "you"])
-_CUES_BEFORE = frozenset(["in", "with", "using", "use", "of", "know", "speak", "fluent", "advanced", "ms"])
+_CUES_BEFORE = frozenset(
+    ["in", "with", "using", "use", "of", "know", "speak", "fluent", "advanced", "ms"]
+)
 _CUES_AFTER = frozenset(
     [
         "experience", "skill", "knowledge", "developer", "engineer", "programmer", "programming",
@@ -37,7 +39,9 @@ _CUES_AFTER = frozenset(
         "certification", "code", "framework", "software", "user", "expert", "is",
     ]
 )  # fmt: skip
-_OBJECTS = frozenset(["a", "an", "the", "our", "your", "at", "to", "up", "out", "of", "above", "in"])
+_OBJECTS = frozenset(
+    ["a", "an", "the", "our", "your", "at", "to", "up", "out", "of", "above", "in"]
+)
 
 
 class Sense(Struct, frozen=True):

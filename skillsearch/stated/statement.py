@@ -42,7 +42,9 @@ class Statement:
             if passage.scores[row] >= floor
         ]
         best = sorted((number, row) for _, number, row in sorted(places)[:_MOST_EVIDENCE])
-        found = (quote(self.passages[at], *self.passages[at].matches.spans[row]) for at, row in best)
+        found = (
+            quote(self.passages[at], *self.passages[at].matches.spans[row]) for at, row in best
+        )
         return tuple(dict.fromkeys(found))
 
 
@@ -54,7 +56,9 @@ def quote(passage: Passage, start: int, end: int) -> Evidence:
     while end < len(text) and _joined(text[end - 1], text[end]):
         end += 1
     offset = passage.sentence.start
-    return Evidence(field=passage.field, start=offset + start, end=offset + end, text=text[start:end])
+    return Evidence(
+        field=passage.field, start=offset + start, end=offset + end, text=text[start:end]
+    )
 
 
 def _joined(left: str, right: str) -> bool:
