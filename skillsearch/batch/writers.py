@@ -40,8 +40,8 @@ def _csv(annotations: Iterable[Annotation], path: Path, long: bool) -> None:
     layout = Layout(annotations, long)
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(map(_inert, layout.columns))
-        writer.writerows([_inert(_joined(cell)) for cell in row] for row in layout.rows())
+        writer.writerow(map(inert, layout.columns))
+        writer.writerows([inert(_joined(cell)) for cell in row] for row in layout.rows())
 
 
 def _parquet(annotations: Iterable[Annotation], path: Path, long: bool) -> None:
@@ -109,7 +109,7 @@ def _joined(cell: Any) -> Any:
     return "|".join(map(str, cell)) if isinstance(cell, list) else cell
 
 
-def _inert(cell: Any) -> Any:
+def inert(cell: Any) -> Any:
     """An apostrophe keeps a spreadsheet from running the cell as a formula."""
     is_formula = isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
     return f"'{cell}" if is_formula else cell

@@ -46,7 +46,7 @@ def print_json(result: Result) -> None:
 
 
 def print_csv(result: Result) -> None:
-    from skillsearch.batch.writers import _inert as inert
+    from skillsearch.batch.writers import inert
 
     _warn(result)
     signals = list(result.skills[0].signals or ()) if result.skills else []
