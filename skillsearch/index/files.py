@@ -17,15 +17,19 @@ from skillsearch.errors import SkillsearchError
 T = TypeVar("T")
 Arrays = dict[str, NDArray[Any]]
 
+# FAISS raises RuntimeError for every failure.
+_DAMAGE = FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError, SafetensorError, RuntimeError
+
 
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
     """Report a missing or broken file as a damaged index."""
     try:
         yield
-    except (FileNotFoundError, msgspec.DecodeError, SafetensorError, RuntimeError) as error:
+    except _DAMAGE as error:
         raise SkillsearchError(
-            f"{path} is missing or damaged. Make the index again with: skillsearch build NAME"
+            f"{path} is missing or damaged. Copy the index again, or make it again with "
+            "`skillsearch build` and its name."
         ) from error
 
 

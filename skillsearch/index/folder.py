@@ -30,25 +30,37 @@ def root_of(name: str) -> Path:
     return home() / "indexes" / name
 
 
+def is_index(folder: str | Path) -> bool:
+    """Whether the folder holds an index's generations, or is one of them."""
+    # Unlike Path.is_file, this takes any text: a name that is too long is just not a file.
+    return any(os.path.isfile(Path(folder, file)) for file in (POINTER, MANIFEST))  # noqa: PTH113
+
+
+def current_generation(root: Path) -> Path:
+    """The folder that `root` points to. With no usable pointer, `root` itself."""
+    pointer = root / POINTER
+    name = pointer.read_text("utf-8", "replace").strip() if pointer.is_file() else ""
+    return root / name if _NAME.fullmatch(name) else root
+
+
 def index_names() -> list[str]:
-    built = (pointer.parent.name for pointer in (home() / "indexes").glob(f"*/{POINTER}"))
-    return sorted({*built, STARTER})
+    folders = filter(is_index, (home() / "indexes").glob("*"))
+    return sorted({STARTER, *(folder.name for folder in folders if _NAME.fullmatch(folder.name))})
 
 
 def default_name() -> str:
     chosen = os.environ.get("SKILLSEARCH_INDEX")
-    return chosen or ("esco" if (root_of("esco") / POINTER).exists() else STARTER)
+    return chosen or ("esco" if is_index(root_of("esco")) else STARTER)
 
 
 def locate(index: str | Path | None) -> Path:
     """The folder of the current generation of an index, given by name or by path."""
     index = index or default_name()
     is_name = isinstance(index, str) and _NAME.fullmatch(index)
-    for folder in [root_of(str(index)), Path(index)] if is_name else [Path(index).expanduser()]:
-        if (folder / POINTER).is_file():
-            return folder.absolute() / (folder / POINTER).read_text().strip()
-        if (folder / MANIFEST).is_file():
-            return folder.absolute()
+    path = Path(os.path.expanduser(index))  # noqa: PTH111 - Path's raises for an unknown ~user
+    for folder in [root_of(str(index)), path] if is_name else [path]:
+        if is_index(folder):
+            return current_generation(folder.absolute())
     options = {"esco": "", "mcf": ""}.get(str(index), " --from PATH")
     advice = f" To make it, run: skillsearch build {index}{options}" if is_name else ""
     raise UnknownIndexError(

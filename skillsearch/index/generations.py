@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from skillsearch.index.folder import POINTER, root_of
+from skillsearch.index.folder import POINTER, current_generation, root_of
 from skillsearch.progress import log
 
 _GENERATION = "generation-"
@@ -37,11 +37,11 @@ def new_generation(name: str) -> Iterator[Path]:
     """Yield an empty folder, which answers for `name` if the block succeeds. Hold the lock."""
     root = root_of(name)
     root.mkdir(exist_ok=True)
-    current = (root / POINTER).read_text().strip() if (root / POINTER).exists() else None
+    current = current_generation(root)
     # What killed builds left goes now. So does the generation before the current one, which
     # was kept for readers that had just found it.
     for old in root.glob(f"{_GENERATION}*"):
-        if old.name != current:
+        if old != current:
             shutil.rmtree(old, ignore_errors=True)
     folder = Path(tempfile.mkdtemp(prefix=_GENERATION, dir=root))
     shutil.copymode(root, folder)
@@ -53,6 +53,16 @@ def new_generation(name: str) -> Iterator[Path]:
         shutil.rmtree(folder, ignore_errors=True)
         raise
     (folder / POINTER).replace(root / POINTER)
+
+
+def delete_generations(name: str) -> None:
+    """Delete the folder of `name`. Of a link to a folder, only the link. Hold the lock."""
+    root = root_of(name)
+    if root.is_symlink():
+        root.unlink()
+    elif root.exists():
+        (root / POINTER).unlink(missing_ok=True)  # First, so that no reader finds half an index.
+        shutil.rmtree(root)
 
 
 def _flush(folder: Path) -> None:
