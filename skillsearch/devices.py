@@ -15,20 +15,33 @@ def choose_device(wanted: str) -> Device:
         raise SkillsearchError(f"device must be auto, cpu or cuda, not {wanted!r}.")
     if wanted == "cpu":
         return "cpu"
-    obstacle = cuda_obstacle()
+    obstacle = _cuda_obstacle()
     if obstacle and wanted == "cuda":
         raise SkillsearchError(f"There is no usable GPU: {obstacle}.")
     return "cpu" if obstacle else "cuda"
 
 
-def cuda_obstacle() -> str | None:
+def describe_auto() -> str:
+    """What "auto" chooses, and why."""
+    if obstacle := _cuda_obstacle():
+        return f"cpu, because {obstacle}"
+    import torch
+
+    return f"cuda, on {torch.cuda.get_device_name()}"
+
+
+def _cuda_obstacle() -> str | None:
     """What keeps work off the GPU. Cheap checks come first: importing torch takes seconds."""
     if not shutil.which("nvidia-smi"):
         return "no NVIDIA driver was found (nvidia-smi is not on PATH)"
-    if not importlib.util.find_spec("sentence_transformers"):
-        return "torch and sentence-transformers are not installed; run `make gpu`"
-    import torch
-
+    if not all(map(importlib.util.find_spec, ("torch", "sentence_transformers"))):
+        return "torch or sentence-transformers is not installed; run `make gpu`"
+    try:
+        import torch
+    except (ImportError, OSError) as error:  # OSError: one of its CUDA libraries is missing
+        return f"torch cannot be imported ({error}); install it again"
     if not torch.version.cuda:
-        return "this torch is a CPU build; run `make gpu`"
-    return None if torch.cuda.is_available() else "torch sees no CUDA device"
+        return "this torch is a CPU build; install a CUDA build of it"
+    if not torch.cuda.is_available():
+        return f"torch sees no GPU; check that nvidia-smi lists one for CUDA {torch.version.cuda}"
+    return None

@@ -10,6 +10,7 @@ import click
 
 from skillsearch.cli.terminal import LogHandler, printable
 from skillsearch.errors import SkillsearchError
+from skillsearch.progress import log
 
 _COMMANDS = [
     "query", "annotate", "build", "define", "train", "eval", "serve",
@@ -36,6 +37,9 @@ class _Commands(click.Group):
             raise  # click ends quietly when a reader such as `head` has had enough
         except SkillsearchError as error:
             raise click.ClickException(printable(str(error))) from error
+        except ImportError as error:
+            cause = f"A package is missing or broken ({error}). Run: skillsearch doctor"
+            raise click.ClickException(printable(cause)) from error
         except OSError as error:
             where = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(printable(f"{where}{error.strerror or error}")) from error
@@ -48,7 +52,6 @@ class _Commands(click.Group):
 @click.option("-q", "--quiet", is_flag=True, help="Show no progress, only warnings and errors.")
 def main(quiet: bool) -> None:
     """Rank skills for job titles and job descriptions."""
-    log = logging.getLogger("skillsearch")
     log.handlers = [LogHandler()]
     log.setLevel(logging.WARNING if quiet else logging.INFO)
     if quiet or not sys.stderr.isatty():

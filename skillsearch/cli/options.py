@@ -2,10 +2,14 @@
 
 import functools
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 import click
+
+from skillsearch.cli.terminal import preface
+from skillsearch.devices import describe_auto
 
 Command = Callable[..., None]
 
@@ -16,13 +20,35 @@ index_option = click.option(
     help="The index to ask.  [default: SKILLSEARCH_INDEX, else esco once built, else starter]",
 )
 
-device_option = click.option(
-    "--device",
-    type=click.Choice(["auto", "cpu", "cuda"]),
-    default="auto",
+format_option = click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "json"]),
+    default="table",
     show_default=True,
-    help="Where to compute.",
+    help="How to print it.",
 )
+
+
+def device_option(command: Command) -> Command:
+    """Add --device. Where `auto` may choose this machine's GPU, say what it chose."""
+
+    @click.option(
+        "--device",
+        type=click.Choice(["auto", "cpu", "cuda"]),
+        default="auto",
+        show_default=True,
+        help="Where to compute.",
+    )
+    @functools.wraps(command)
+    def announcing(**arguments: Any) -> None:
+        # One query is quicker on the CPU, and under Ray the cluster's resources decide.
+        is_bulk = click.get_current_context().command.name != "query" and not arguments.get("ray")
+        chooses = is_bulk and arguments["device"] == "auto"
+        with preface(f"Device: {describe_auto()}.") if chooses else nullcontext():
+            command(**arguments)
+
+    return announcing
 
 
 def selection_options(top: int) -> Callable[[Command], Command]:

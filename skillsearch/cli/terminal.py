@@ -3,8 +3,12 @@
 import logging
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from rich.console import Console
+
+from skillsearch.progress import log
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -18,6 +22,30 @@ def console() -> Console:
     """A console on stdout that reads no markup. A pipe gets room for whole ids."""
     width = None if sys.stdout.isatty() else 120
     return Console(markup=False, emoji=False, highlight=False, width=width)
+
+
+@contextmanager
+def preface(line: str) -> Iterator[None]:
+    """Log `line` before anything else that the block logs.
+
+    A terminal gets it at once. Elsewhere it waits for the next line or for success, so that a
+    command that refuses its input prints only why.
+    """
+    waiting = [line]
+
+    def release(record: logging.LogRecord | None = None) -> bool:
+        if waiting:
+            log.info("%s", waiting.pop())
+        return True
+
+    if sys.stderr.isatty():
+        release()
+    log.addFilter(release)
+    try:
+        yield
+        release()
+    finally:
+        log.removeFilter(release)
 
 
 class LogHandler(logging.Handler):
