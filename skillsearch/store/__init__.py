@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Row, bindparam, delete, insert, select, updat
 from skillsearch.errors import UnknownIndexError
 from skillsearch.recipe import Recipe, parse_recipe
 from skillsearch.store import rows, schema
-from skillsearch.store.database import connect, database_errors
+from skillsearch.store.database import connect, database_errors, without_nul
 from skillsearch.taxonomy import Definition, Taxonomy
 
 
@@ -68,7 +68,7 @@ class Store:
     def add_definitions(self, name: str, definitions: Iterable[Definition]) -> None:
         """Store definitions, each replacing any of the same subject and configuration."""
         latest = {_identity(definition): definition for definition in definitions}
-        values = [asdict(definition) | {"taxonomy": name} for definition in latest.values()]
+        values = [without_nul(asdict(each)) | {"taxonomy": name} for each in latest.values()]
         same = [column == bindparam(column.name) for column in schema.definitions.primary_key]
         with self.transaction() as connection:
             _head(connection, name)

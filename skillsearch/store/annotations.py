@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import JSON, Column, Double, Index, Integer, Table, Text, delete, insert
 
+from skillsearch.store.database import without_nul
 from skillsearch.store.schema import metadata
 
 if TYPE_CHECKING:
@@ -70,7 +71,7 @@ def save_annotations(store: "Store", run: str, annotations: Iterable[dict[str, A
             connection.execute(delete(table).filter_by(run=run))
         while chunk := list(islice(remaining, _POSTINGS_AN_INSERT)):
             rows = defaultdict(list)
-            for annotation in map(_without_nul, chunk):
+            for annotation in map(without_nul, chunk):
                 for table, values in _values(annotation):
                     values |= {"run": run, "posting": annotation["row"]}
                     rows[table].append({c.name: values.get(c.name) for c in table.columns})
@@ -84,14 +85,3 @@ def _values(annotation: dict[str, Any]) -> Iterator[tuple[Table, dict[str, Any]]
         yield skills, skill | {"rank": rank, "skill_id": skill["id"]}
     for rank, occupation in enumerate(annotation["occupations"], 1):
         yield occupations, occupation | {"rank": rank, "occupation_id": occupation["id"]}
-
-
-def _without_nul(value: Any) -> Any:
-    """PostgreSQL's text cannot hold U+0000, and its JSON operators fail on it."""
-    if isinstance(value, str):
-        return value.replace("\x00", "\ufffd")
-    if isinstance(value, list):
-        return list(map(_without_nul, value))
-    if isinstance(value, dict):
-        return {_without_nul(key): _without_nul(item) for key, item in value.items()}
-    return value

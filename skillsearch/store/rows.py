@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, Table, delete, insert, select
 
 from skillsearch.store import schema
+from skillsearch.store.database import without_nul
 from skillsearch.taxonomy import Group, LabelledPosting, Occupation, Skill, Source, Taxonomy
 
 
@@ -76,7 +77,7 @@ def delete_taxonomy(connection: Connection, name: str) -> None:
 
 def write_taxonomy(connection: Connection, name: str, taxonomy: Taxonomy) -> None:
     def write(table: Table, rows: Iterable[dict[str, Any]]) -> None:
-        if values := [row | {"taxonomy": name} for row in rows]:
+        if values := [without_nul(row) | {"taxonomy": name} for row in rows]:
             connection.execute(insert(table), values)
 
     for kind in _KINDS:
