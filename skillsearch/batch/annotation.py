@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
-from skillsearch.results import Posting
+from skillsearch.results import Posting, Result
 
 if TYPE_CHECKING:
     from skillsearch.engine import Engine
@@ -39,7 +39,7 @@ class Annotation(Struct, frozen=True):
 
 def annotate(engine: "Engine", entries: Sequence[Entry], selection: Selection) -> list[Annotation]:
     """One batch, on this machine or in a Ray actor."""
-    results = engine.annotate([entry.posting for entry in entries], **selection)
+    results = _results(engine, [entry.posting for entry in entries], selection)
     annotations = []
     for entry, result in zip(entries, results, strict=True):
         if entry.error:
@@ -49,3 +49,15 @@ def annotate(engine: "Engine", entries: Sequence[Entry], selection: Selection) -
             result = replace(result, warnings=(*result.warnings, warning))
         annotations.append(Annotation(entry.origin, result.to_dict()))
     return annotations
+
+
+def _results(engine: "Engine", postings: Sequence[Posting], selection: Selection) -> list[Result]:
+    """A posting that trips the engine would otherwise stop every resumed run at the same row."""
+    try:
+        return list(engine.annotate(postings, **selection))
+    except (ArithmeticError, LookupError, RecursionError, ValueError) as fault:
+        if len(postings) > 1:
+            return [_results(engine, [posting], selection)[0] for posting in postings]
+        cause = f"{type(fault).__name__}: {fault}"
+        error = f"A fault in skillsearch stopped this posting ({cause}). Please report it."
+        return [Result(status="error", error=error, index=engine.name, build=engine.build)]

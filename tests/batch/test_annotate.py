@@ -109,6 +109,22 @@ def test_rows_that_hold_no_usable_text_are_errors(annotate, tmp_path):
     assert good["status"] == "ok"
 
 
+def test_a_fault_in_the_engine_costs_one_row(annotate, tmp_path, monkeypatch):
+    def faulty(text):
+        return text.encode("ascii").decode()
+
+    monkeypatch.setattr("skillsearch.postings.plain_text", faulty)
+    write_csv(tmp_path / "a.csv", ["title"], ["Chef"], ["Café"], ["Nurse"])
+    rows = lines(annotate("a.csv", "-o", "-").stdout)
+    assert [row["status"] for row in rows] == ["ok", "error", "ok"]
+    assert "UnicodeEncodeError" in rows[1]["error"]
+
+
+def test_the_summary_says_what_rows_were_warned_of(annotate, tmp_path):
+    write_csv(tmp_path / "a.csv", ["title"], ["Chef"], ["Caf\ufffd manager"])
+    assert "1 row: Some characters could not be decoded" in annotate("a.csv", "-o", "-").stderr
+
+
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".parquet"])
 def test_a_table_keeps_the_users_columns(annotate, tmp_path, suffix):
     rows = [{"job_id": "007", "text": SQL, "status": "open"}, {"job_id": "8", "tags": ["é"]}]
