@@ -35,6 +35,11 @@ _COLUMNS = {
 }
 _FILE_NAME = re.compile(rf"({'|'.join(_COLUMNS)})(?:_([a-z]{{2}}))?\.csv(\.gz)?")
 _WHERE_TO_GET = "Get the CSV classification from https://esco.ec.europa.eu/en/use-esco/download"
+# zipfile raises RuntimeError for a password, and for a compression that it does not know.
+_DAMAGE = (
+    zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, RuntimeError, csv.Error,
+    UnicodeDecodeError,
+)  # fmt: skip
 
 Row = dict[str, str]
 
@@ -82,11 +87,14 @@ def _read_tables(file: Path) -> Iterator[tuple[str, str, list[Row]]]:
         for match, content in _contents(file):
             table, language = match[1], match[2] or ""
             text = io.StringIO(content.decode("utf-8-sig"), newline="")
-            reader = csv.DictReader(text, restval="", strict=True)
+            reader = csv.DictReader(text, strict=True)
             if missing := set(_COLUMNS[table]) - set(reader.fieldnames or ()):
                 raise csv.Error(f"{match[0]} has no column {min(missing)}")
-            yield table, language, list(reader)
-    except (zipfile.BadZipFile, zlib.error, EOFError, csv.Error, UnicodeDecodeError) as error:
+            rows = list(reader)
+            if any(None in row.values() for row in rows):
+                raise csv.Error(f"a row of {match[0]} is cut short")
+            yield table, language, rows
+    except _DAMAGE as error:
         raise SkillsearchError(
             f"{file} is damaged or incomplete ({error}). {_WHERE_TO_GET}"
         ) from error

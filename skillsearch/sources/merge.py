@@ -44,6 +44,8 @@ def read_sources(sources: Sequence[Path], postings: Sequence[Path], how: Reading
     for path in (*sources, *postings):
         if not path.exists():
             raise SkillsearchError(f"{path} does not exist.")
+    if how.split and not postings:
+        raise SkillsearchError("--split divides labelled postings. Give them with --postings PATH.")
     parts = {path: esco_files(path) for path in sources}
     esco = [file for files in parts.values() for file in files]
     tables = [file for path, files in parts.items() if not files for file in _tables(path)]

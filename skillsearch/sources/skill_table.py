@@ -1,5 +1,6 @@
 """A user's own skills: a table, or a list of names."""
 
+from collections import Counter
 from pathlib import Path
 
 from skillsearch.errors import SkillsearchError
@@ -36,6 +37,13 @@ def read_skill_table(path: Path, label_column: str | None, sheet: str | None) ->
         skills = [Skill(name_key(name), " ".join(name.split())) for name in _names(path, table)]
     if not skills:
         raise SkillsearchError(f"{path} holds no skills.")
+    labels = Counter(id_ for id_, _ in {(skill.id, name_key(skill.label)) for skill in skills})
+    if shared := sorted(id_ for id_, count in labels.items() if count > 1):
+        log.warning(
+            "%s gives one id to several labels, which become one skill: %s",
+            path.name,
+            ", ".join(shared[:5]) + ", ..." * (len(shared) > 5),
+        )
     return skills
 
 
