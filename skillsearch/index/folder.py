@@ -17,6 +17,7 @@ from skillsearch.taxonomy import Definition, Group, Occupation, Skill, name_key,
 
 STARTER = "starter"
 POINTER = "current"  # A file with the name of the generation that answers.
+CONTENTS = "contents"  # A JSON list of a generation's files.
 
 _NAME = re.compile(r"\w[\w.-]{0,63}")
 
@@ -75,6 +76,10 @@ class Index(Files):
         super().__init__(folder)
         with reading(folder / MANIFEST):
             self.manifest = read_manifest(folder)
+        # Many parts are optional, so half a copy would answer too, only worse.
+        for file in self.json(CONTENTS, list[str]) if self.has(f"{CONTENTS}.json") else ():
+            with reading(folder / file):
+                (folder / file).stat()
 
     @cached_property
     def skills(self) -> tuple[Skill, ...]:

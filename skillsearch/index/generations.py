@@ -9,7 +9,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from skillsearch.index.folder import POINTER, current_generation, root_of
+from skillsearch.index.files import Files
+from skillsearch.index.folder import CONTENTS, POINTER, current_generation, root_of
 from skillsearch.progress import log
 
 _GENERATION = "generation-"
@@ -47,6 +48,8 @@ def new_generation(name: str) -> Iterator[Path]:
     shutil.copymode(root, folder)
     try:
         yield folder
+        files = (path.relative_to(folder).as_posix() for path in _files(folder))
+        Files(folder).write_json(CONTENTS, sorted(files))
         (folder / POINTER).write_text(folder.name)
         _flush(folder)
     except BaseException:
@@ -67,7 +70,10 @@ def delete_generations(name: str) -> None:
 
 def _flush(folder: Path) -> None:
     """A power cut must not leave the pointer on disk without the files."""
-    for path in folder.rglob("*"):
-        if path.is_file():
-            with path.open("rb+") as file:
-                os.fsync(file.fileno())
+    for path in _files(folder):
+        with path.open("rb+") as file:
+            os.fsync(file.fileno())
+
+
+def _files(folder: Path) -> list[Path]:
+    return [path for path in folder.rglob("*") if path.is_file()]
