@@ -1,27 +1,20 @@
 """Building an index: sources into the store, and the store into a new generation."""
 
-import hashlib
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from pathlib import Path
-
-import msgspec
 
 from skillsearch.devices import choose_device
 from skillsearch.errors import SkillsearchError
 from skillsearch.index.draft import Draft
 from skillsearch.index.folder import STARTER, Index, locate
 from skillsearch.index.generations import locked, new_generation
-from skillsearch.index.manifest import Manifest
-from skillsearch.ranking.cooccurrence import Cooccurrence
-from skillsearch.ranking.shipped import ShippedFusion
 from skillsearch.recipe import parse_recipe, read_recipe
-from skillsearch.signals.registry import SIGNALS
 from skillsearch.sources.catalogue import catalogue_source, read_catalogue
 from skillsearch.sources.merge import Reading, read_sources
-from skillsearch.stated.build import write_stated
 from skillsearch.store import Store
 from skillsearch.taxonomy import Taxonomy
+from skillsearch.training.card import trained_model
+from skillsearch.writing import write_index
 
 
 def build(
@@ -47,9 +40,8 @@ def build(
         paths = [Path(path) for path in sources], [Path(path) for path in postings]
         taxonomy = _taxonomy(name, stored, *paths, reading or Reading())
         with new_generation(name) as folder:
-            draft = Draft(
-                folder, taxonomy, store.definitions(name), parse_recipe(recipe_text), chosen
-            )
+            definitions, model = store.definitions(name), trained_model(name, taxonomy.skills)
+            draft = Draft(folder, taxonomy, definitions, parse_recipe(recipe_text), chosen, model)
             write_index(draft, name)
             store.save(name, taxonomy, recipe_text)
         return Index(locate(name))
@@ -76,42 +68,3 @@ def _taxonomy(
         )
     files = [download(name, source)]
     return read_sources(*((files, []) if source.option == "--from" else ([], files)), reading)
-
-
-def write_index(draft: Draft, name: str) -> None:
-    """Write every file of an index, the manifest last."""
-    wanted = draft.recipe.signals
-    draft.write_snapshot()
-    write_stated(draft)
-    builders = {signal: kind.build for signal, kind in SIGNALS.items()}
-    builders |= {"mentions": lambda draft: True, "cooccurrence": Cooccurrence.build}
-    signals = tuple(s for s in dict.fromkeys(wanted) if s in builders and builders[s](draft))
-    ShippedFusion.build(draft)
-    manifest = Manifest(
-        name=name,
-        build=_fingerprint(draft),
-        created=datetime.now(UTC).isoformat(timespec="seconds"),
-        language=draft.taxonomy.language,
-        recipe=draft.recipe,
-        encoder_revision=draft.encoder.revision,
-        sources=draft.taxonomy.sources,
-        counts={
-            "skills": len(draft.skills),
-            "occupations": len(draft.taxonomy.occupations),
-            "links": draft.links.nnz,
-            "postings": len(draft.postings),
-            "definitions": len(draft.definitions),
-        },
-        signals=signals,
-        threshold=draft.recipe.ranking.threshold,
-    )
-    (draft.folder / "manifest.json").write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
-
-
-def _fingerprint(draft: Draft) -> str:
-    """A hash of the recipe and of every file written so far."""
-    digest = hashlib.sha256(msgspec.json.encode(draft.recipe))
-    for path in sorted(path for path in draft.folder.rglob("*") if path.is_file()):
-        with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()[:12]

@@ -113,7 +113,7 @@ class Engine:
         given = np.tile(selection.given, (len(postings), 1))
         thorough = selection.kind == "stated" and selection.min_score <= NEGLIGIBLE
         batch = self._scorer.prepare(postings, given, thorough=thorough, define=define)
-        ranking = self._ranker.rank(batch, self._scorer.score(batch))
+        ranking = self._ranker.rank(batch, self._scorer.score(batch), explain)
         found = (
             ranking.signals["occupations"].occupations if "occupations" in ranking.signals else ()
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from skillsearch.results import MAX_DESCRIPTION_CHARACTERS, MAX_TITLE_CHARACTERS, Posting
+from skillsearch.taxonomy import LabelledPosting
 from skillsearch.text.markup import plain_text
 
 _LIMITS = {"title": MAX_TITLE_CHARACTERS, "description": MAX_DESCRIPTION_CHARACTERS}
@@ -45,3 +46,7 @@ def plain_posting(posting: object, *, may_be_empty: bool = False) -> Posting | U
         if may_be_empty or any(map(str.strip, plain.values()))
         else Unusable("empty")
     )
+
+
+def plain_labelled(posting: LabelledPosting) -> Posting:
+    return Posting(title=plain_text(posting.title), description=plain_text(posting.description))

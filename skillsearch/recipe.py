@@ -82,6 +82,58 @@ class Occupations(Section, frozen=True):
     sure_cosine: Share = 0.55  # with the nearest occupation, at which it is half trusted
 
 
+class Neighbours(Section, frozen=True):
+    """Inferring skills from the nearest labelled postings."""
+
+    nearest: Count = 100
+    terms: Count = 160  # kept of a posting: its most telling words and pairs of words
+    faiss: str = "Flat"  # a factory string for the titles' vectors, such as "IVF4096,PQ48"
+    probes: Count = 32  # lists searched in an IVF index
+
+
+class Training(Section, frozen=True):
+    """The classifier of an index with labelled postings."""
+
+    encoder: str = STATIC_ENCODER  # or any Hugging Face encoder
+    frozen: bool = False
+    max_tokens: Annotated[int, Meta(ge=16)] = 1024  # in a piece of text
+    fewest_uses: int = 0  # Above 0, text is lower-cased and loses stop words and rarer words.
+    pooling: Literal["cls", "mean"] = "mean"
+    bottleneck: Annotated[int, Meta(ge=0)] = 512  # tanh units; 0 leaves the layer out
+    label_vectors: Literal["tuned", "fixed", "none"] = "tuned"  # They start from the definitions.
+    name_attention: bool = True  # Each skill looks for its own name among the tokens.
+    loss: Literal["sigmoid", "softmax"] = "sigmoid"
+    cab: Literal["first", "mixed", "off"] = "first"  # when the artificial examples are shown
+    cab_hidden: Share = 0.0  # the share of a posting's names that its artificial example lacks
+    epochs: Count = 10
+    patience: Count = 2  # epochs without a better validation score
+    most_steps: Count = 1_000_000
+    batch: Count = 64
+    encoder_rate: Positive = 2e-3
+    head_rate: Positive = 2e-3
+    dropout: Share = 0.2
+    token_dropout: Share = 0.2
+    title_only: Share = 0.15  # the share of postings shown without their description
+    seed: Annotated[int, Meta(ge=0)] = 0
+
+
+class TitleTraining(Training, frozen=True):
+    """The classifier of an index with occupations and few or no labelled postings."""
+
+    encoder: str = DEFAULT_ENCODER
+    max_tokens: Annotated[int, Meta(ge=16)] = 48
+    bottleneck: Annotated[int, Meta(ge=0)] = 0
+    label_vectors: Literal["tuned", "fixed", "none"] = "fixed"
+    name_attention: bool = False
+    loss: Literal["sigmoid", "softmax"] = "softmax"
+    epochs: Count = 1
+    batch: Count = 128
+    encoder_rate: Positive = 1e-4
+    head_rate: Positive = 3e-4
+    dropout: Share = 0.0
+    token_dropout: Share = 0.0
+
+
 class Cooccurring(Section, frozen=True):
     ridge: Positive = 50.0
     partners: Count = 100  # kept for each skill
@@ -106,6 +158,9 @@ class Recipe(Section, frozen=True):
     definitions: Definitions = Definitions()
     stating: Stating = Stating()
     occupations: Occupations = Occupations()
+    neighbours: Neighbours = Neighbours()
+    training: Training = Training()
+    title_training: TitleTraining = TitleTraining()
     cooccurrence: Cooccurring = Cooccurring()
     ranking: Ranking = Ranking()
 

@@ -25,13 +25,13 @@ class StaticEncoder:
         # Shipped as 8-bit coordinates along the leading principal axes.
         packed = learned_arrays("static")
         self.revision = f"{zlib.crc32(packed['codes'].tobytes()):08x}"
-        self._table = (packed["codes"] * packed["scales"][:, None]) @ packed["axes"]
-        self.dimensions: int = self._table.shape[1]
+        self.table = (packed["codes"] * packed["scales"][:, None]) @ packed["axes"]
+        self.dimensions: int = self.table.shape[1]
 
     def encode(self, texts: Sequence[str]) -> list[Encoded]:
         encoded = []
         for text in tokenize(self.tokenizer, texts, special=False):
-            tokens = self._table[text.ids]
+            tokens = self.table[text.ids]
             offsets = np.array(text.offsets, np.int64).reshape(-1, 2)
             encoded.append(Encoded(unit(tokens.sum(axis=0)), tokens, offsets))
         return encoded

@@ -1,8 +1,10 @@
 """An index while it is being built: what every part is made from."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
 from msgspec.structs import replace
@@ -13,16 +15,23 @@ from skillsearch.devices import Device
 from skillsearch.encoders.cache import embed_cached
 from skillsearch.encoders.loading import load_encoder
 from skillsearch.index.files import Files
+from skillsearch.index.vectors import write_vectors
+from skillsearch.postings import plain_labelled
+from skillsearch.progress import progress
 from skillsearch.recipe import Recipe
+from skillsearch.results import Posting
 from skillsearch.sources.catalogue import read_catalogue
 from skillsearch.taxonomy import (
     Definition,
+    LabelledPosting,
     Occupation,
     Skill,
     Taxonomy,
     name_key,
     positions_by_name,
 )
+
+T = TypeVar("T")
 
 _LABEL_WEIGHT = 0.4  # in a profile, beside the mean of the names and the definition, each 1
 
@@ -35,17 +44,41 @@ class Draft(Files):
         definitions: Sequence[Definition],
         recipe: Recipe,
         device: Device,
+        model: Path | None = None,
     ) -> None:
+        """`model` is the folder of a trained classifier that fits the taxonomy."""
         super().__init__(folder)
         self.taxonomy = taxonomy
         self.recipe = recipe
         self.device = device
+        self.model = model
         self.encoder = load_encoder(recipe.encoder, device)
         self.columns = {skill.id: column for column, skill in enumerate(taxonomy.skills)}
         self.postings = [posting for posting in taxonomy.postings if posting.part == "train"]
         self.definitions = [
             d for d in definitions if d.kind == "title" or d.subject in self.columns
         ]
+        self._analyses: dict[str, dict[LabelledPosting, Any]] = defaultdict(dict)
+
+    def without(self, postings: Collection[LabelledPosting], folder: Path) -> "Draft":
+        """A draft that lacks these postings, and shares what is known of the others."""
+        kept = tuple(posting for posting in self.postings if posting not in postings)
+        taxonomy = replace(self.taxonomy, postings=kept)
+        draft = Draft(folder, taxonomy, self.definitions, self.recipe, self.device, self.model)
+        draft._analyses = self._analyses
+        return draft
+
+    def for_each_posting(self, what: str, analyse: Callable[[Posting], T]) -> list[T]:
+        """`analyse` of each posting's plain text, computed once for each `what`."""
+        plain, done = self._analyses["plain"], self._analyses[what]
+        missing = [posting for posting in self.postings if posting not in done]
+        with progress(f"Reading the postings' {what}", len(missing)) as advance:
+            for posting in missing:
+                if posting not in plain:
+                    plain[posting] = plain_labelled(posting)
+                done[posting] = analyse(plain[posting])
+                advance(1)
+        return [done[posting] for posting in self.postings]
 
     @cached_property
     def catalogue(self) -> Taxonomy:
@@ -107,6 +140,7 @@ class Draft(Files):
         self.write_json("groups", self.taxonomy.groups)
         self.write_json("definitions", self.definitions)
         self.write_json("posting-keys", sorted({posting.key for posting in self.postings}))
+        write_vectors(self, "skills", self.skill_vectors)
         self.write_sparse("links", self.links)
         self.write_sparse("tags", self.tags)
 

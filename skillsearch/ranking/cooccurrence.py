@@ -1,12 +1,13 @@
 """Skills that go together, from postings' tags and occupations' links."""
 
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from skillsearch.arrays import Floats, Sparse, largest
-from skillsearch.index.files import Files
+from skillsearch.arrays import Floats, Sparse, largest, softmax, unit, unit_rows
+from skillsearch.index.folder import Index
 from skillsearch.signals.nearest import rows_of
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 _MOST_SKILLS = 5000  # or texts: the side of the matrix that is inverted
 _FEWEST_TEXTS = 20
 _BLOCK = 1024
+_VOTERS, _TEMPERATURE = 80, 0.1
 
 
 class Cooccurrence:
@@ -33,8 +35,27 @@ class Cooccurrence:
         draft.write_sparse("cooccurrence", _regress(texts, settings.ridge, settings.partners))
         return True
 
-    def __init__(self, index: Files) -> None:
+    def __init__(self, index: Index) -> None:
+        self._index = index
         self._weights = index.sparse("cooccurrence")
+
+    def vote(self, seeds: Floats) -> Floats:
+        """(postings, skills): the tags of the labelled postings whose tags resemble `seeds`."""
+        rarity, postings_by_skill = self._telling_tags
+        cosines = (csr_array(unit(seeds * rarity).astype(np.float32)) @ postings_by_skill).toarray()
+        best = largest(cosines, _VOTERS)
+        top = np.take_along_axis(cosines, best, 1)
+        # Weights fall to nothing at the last voter, so that ties there change no score.
+        weights = softmax(top / _TEMPERATURE) * (top - top.min(axis=1, keepdims=True))
+        weights /= weights.sum(axis=1, keepdims=True) + 1e-6
+        votes: Floats = (rows_of(best, weights, cosines.shape[1]) @ self._index.tags).toarray()
+        return votes
+
+    @cached_property
+    def _telling_tags(self) -> tuple[Floats, Sparse]:
+        tags = self._index.tags
+        rarity = np.log((2 + tags.shape[0]) / (1 + tags.sum(axis=0))).astype(np.float32)
+        return rarity, unit_rows(tags * rarity).T.tocsr()
 
     def pull(self, seeds: Floats) -> Floats:
         """(postings, skills): how strongly skills of these weights call for each other one."""

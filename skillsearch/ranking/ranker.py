@@ -9,19 +9,24 @@ import numpy as np
 from skillsearch.arrays import Floats
 from skillsearch.index.folder import Index
 from skillsearch.ranking.cooccurrence import Cooccurrence
+from skillsearch.ranking.learned import LearnedFusion
 from skillsearch.ranking.shipped import ShippedFusion
 from skillsearch.signals.base import Batch, Features, Scores
 
 
 class Fusion(Protocol):
-    def fuse(self, batch: Batch, scores: dict[str, Scores]) -> tuple[Floats, Features]:
-        """Scores from 0 to 1 (postings, skills), and what `--explain` shows of them."""
+    def fuse(
+        self, batch: Batch, scores: dict[str, Scores], explain: bool
+    ) -> tuple[Floats, Features]:
+        """Scores from 0 to 1 (postings, skills), and if asked each signal's part in them."""
 
 
 class MeanFusion:
     """The published methods: the definitions' cosine and nothing else."""
 
-    def fuse(self, batch: Batch, scores: dict[str, Scores]) -> tuple[Floats, Features]:
+    def fuse(
+        self, batch: Batch, scores: dict[str, Scores], explain: bool
+    ) -> tuple[Floats, Features]:
         features = scores["definitions"].features if "definitions" in scores else {}
         return (1 + features.get("definitions", np.zeros_like(batch.evidence))) / 2, features
 
@@ -40,8 +45,10 @@ class Ranker:
         self._fusion: Fusion
         if index.manifest.recipe.ranking.fusion == "mean":
             self._fusion = MeanFusion()
+        elif index.has("fusion.json"):
+            self._fusion = LearnedFusion(index, self.cooccurrence)
         else:
             self._fusion = ShippedFusion(index, self.cooccurrence)
 
-    def rank(self, batch: Batch, signals: dict[str, Scores]) -> Ranking:
-        return Ranking(batch, signals, *self._fusion.fuse(batch, signals))
+    def rank(self, batch: Batch, signals: dict[str, Scores], explain: bool) -> Ranking:
+        return Ranking(batch, signals, *self._fusion.fuse(batch, signals, explain))

@@ -19,12 +19,13 @@ if TYPE_CHECKING:
 _STANDARDISED = ("definitions", "occupations", "occupation centroid", "catalogue", "classifier")
 _MOST_ABOVE_THRESHOLD = 1.6  # log odds: an inference is never as sure as a plain statement
 _MARGIN = 1e-3
+# For a few labelled postings. The data that the shipped weights are fitted on has none.
+_UNFITTED = {"wording vote": 0.4, "title vote": 0.3}
 
 
-def linear_features(scores: dict[str, Scores]) -> Features:
+def linear_features(signal: Scores) -> Features:
     return {
         name: standardise(values) if name in _STANDARDISED else values
-        for signal in scores.values()
         for name, values in signal.features.items()
     }
 
@@ -36,7 +37,7 @@ class ShippedFusion:
     def build(draft: "Draft") -> None:
         weights = learned_weights("titles", draft.recipe.encoder)
         prior = sum(weights[name] * values for name, values in priors_of(draft).items())
-        draft.write_json("fusion-weights", weights)
+        draft.write_json("fusion-weights", _UNFITTED | weights)
         draft.write_arrays("prior", {"prior": np.asarray(prior)})
 
     def __init__(self, index: Index, cooccurrence: Cooccurrence | None) -> None:
@@ -45,14 +46,21 @@ class ShippedFusion:
         self._prior = index.arrays("prior")["prior"]
         self._cooccurrence = cooccurrence
 
-    def fuse(self, batch: Batch, scores: dict[str, Scores]) -> tuple[Floats, Features]:
+    def fuse(
+        self, batch: Batch, scores: dict[str, Scores], explain: bool
+    ) -> tuple[Floats, Features]:
         threshold = self._settings.threshold
         stated = batch.evidence >= threshold
-        features = linear_features(scores)
         parts = {
-            name: self._weights[name] * values
-            for name, values in features.items()
-            if name in self._weights
+            name: np.sum(terms, axis=0)
+            for name, signal in scores.items()
+            if (
+                terms := [
+                    self._weights[f] * v
+                    for f, v in linear_features(signal).items()
+                    if f in self._weights
+                ]
+            )
         }
         expected = [signal.expected for signal in scores.values() if signal.expected is not None]
         if self._cooccurrence and (stated.any() or batch.given.any()):
@@ -67,14 +75,13 @@ class ShippedFusion:
             self._settings.inferred_for_title,
         )
         counts = np.minimum(np.max([0 * most, *expected], axis=0), most).round().astype(int)
-        denied = np.array([statement.denied for statement in batch.statements])
-        bars = list(map(_bar, logits, stated | denied | batch.given, counts))
+        bars = list(map(_bar, logits, stated | batch.denied | batch.given, counts))
         above = logits - np.array(bars, np.float32)[:, None]
         above = np.where(above > 0, _MOST_ABOVE_THRESHOLD * above / (above + 2).clip(2), above)
         inferred = sigmoid(
             above + np.float32(np.log(max(threshold, 1e-6) / max(1 - threshold, 1e-6)))
         )
-        inferred[denied] *= NEGLIGIBLE
+        inferred[batch.denied] *= NEGLIGIBLE
         return np.maximum(batch.evidence, inferred), parts
 
 

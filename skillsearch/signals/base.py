@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from skillsearch.arrays import Bools, Floats, unit
+from skillsearch.arrays import Bools, Floats, Ints, unit
 from skillsearch.devices import Device
 from skillsearch.index.folder import Index
 from skillsearch.results import Posting, RankedOccupation
+from skillsearch.signals.terms import terms_of
 from skillsearch.stated.statement import Statement
 
 if TYPE_CHECKING:
@@ -28,6 +29,16 @@ class Batch:
     statements: Sequence[Statement]
     defined: Sequence[dict[Configuration, Floats]]  # the vectors of each title's definitions
     given: Bools  # (postings, skills): known to be needed
+    language: str
+
+    @cached_property
+    def terms(self) -> list[tuple[Ints, Floats]]:
+        return [terms_of(posting, self.language) for posting in self.postings]
+
+    @cached_property
+    def denied(self) -> Bools:
+        """(postings, skills)"""
+        return np.array([statement.denied for statement in self.statements])
 
     @cached_property
     def evidence(self) -> Floats:

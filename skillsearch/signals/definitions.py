@@ -24,7 +24,6 @@ class DefinitionSignal:
         if draft.recipe.definitions.own_text == "best alias":
             names = [name for skill in draft.skills for name in skill.names]
             write_vectors(draft, "aliases", draft.embed(names, "aliases"))
-        write_vectors(draft, "skills", own)
 
         written: dict[Configuration, dict[int, str]] = defaultdict(dict)
         for definition in draft.definitions:

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.sparse import csr_array
 
-from skillsearch.arrays import Floats, unit
+from skillsearch.arrays import Floats, unit, unit_rows
 from skillsearch.devices import Device
 from skillsearch.index.folder import Index
-from skillsearch.index.vectors import VectorIndex, write_vectors
+from skillsearch.index.vectors import VectorIndex
 from skillsearch.results import RankedOccupation
 from skillsearch.signals.base import Batch, Scores
 from skillsearch.signals.nearest import NearestOccupations, write_occupations
@@ -46,7 +46,7 @@ class OccupationSignal:
             self._own = NearestOccupations(index, "occupations", settings, device)
             self._occupations, self._links = index.occupations, index.links
             self._spread, self._telling = index.sparse("spread"), index.sparse("telling-links")
-            self._skills = VectorIndex(index, "linked", device)
+            self._skills = VectorIndex(index, "skills", device)
         if index.has("catalogue-names.faiss"):
             self._catalogue = NearestOccupations(index, "catalogue", settings, device)
             self._titles = index.json("catalogue-titles", list[str])
@@ -131,8 +131,7 @@ def _lend(cosines: Floats, draft: "Draft") -> Floats:
 def _write_own(draft: "Draft") -> None:
     vectors, links = draft.skill_vectors, draft.links
     write_occupations(draft, "occupations", draft.taxonomy.occupations)
-    write_vectors(draft, "linked", vectors)
-    cosines, lenders = VectorIndex(draft, "linked", draft.device).search(
+    cosines, lenders = VectorIndex(draft, "skills", draft.device).search(
         vectors, draft.recipe.occupations.spread_from
     )
     borrowers = np.repeat(np.arange(len(vectors)), lenders.shape[1])
@@ -143,8 +142,7 @@ def _write_own(draft: "Draft") -> None:
     draft.write_sparse("spread", csr_array(entries, shape=(len(vectors), len(vectors))))
     # A skill tells which occupation is meant if few have it.
     telling = links * np.log((1 + links.shape[0]) / (1 + (links > 0).sum(axis=0)))
-    lengths = np.sqrt(telling.power(2).sum(axis=1))
-    draft.write_sparse("telling-links", telling / np.maximum(lengths, 1e-9)[:, None])
+    draft.write_sparse("telling-links", unit_rows(telling))
 
 
 def _write_catalogue(draft: "Draft") -> None:

@@ -18,7 +18,8 @@ class Scorer:
     def __init__(self, index: Index, device: Device, signals: Collection[str]) -> None:
         manifest = index.manifest
         self._encoder = load_encoder(manifest.recipe.encoder, device, manifest.encoder_revision)
-        self._titles = TitleDefinitions(manifest.recipe, index.definitions)
+        self._language = manifest.language
+        self._titles = TitleDefinitions(manifest.recipe, index.definitions, device=device)
         self.reader = Reader(index, self._encoder, device, signals)
         self._signals = {
             name: kind(index, device) for name, kind in SIGNALS.items() if name in signals
@@ -34,7 +35,7 @@ class Scorer:
     ) -> Batch:
         """`postings` are plain text. `given` is (postings, skills)."""
         statements = self.reader.read(postings, thorough=thorough)
-        return Batch(postings, statements, self._define(postings, define), given)
+        return Batch(postings, statements, self._define(postings, define), given, self._language)
 
     def score(self, batch: Batch) -> dict[str, Scores]:
         return {name: signal.score(batch) for name, signal in self._signals.items()}

@@ -7,7 +7,7 @@ _MIN_FUNCTION_WORDS = 5
 _MIN_FOREIGN_LETTERS = 30
 
 # Each set leaves out what is also a word on the other side: "in", "die", "per", "do", "as", "for".
-_ENGLISH = frozenset(
+FUNCTION_WORDS = frozenset(
     """and the with you your our will are that this from have has be or who what which their they
     should must about within into by it its to of""".split()  # noqa: SIM905
 )
@@ -44,7 +44,7 @@ def seems_foreign(text: str, language: str) -> bool:
     sample = _sample(text)
     # Case is kept: "LA", "DE" and "Los" are names in English text.
     words = sample.split()
-    english = [word for word in words if word in _ENGLISH]
+    english = [word for word in words if word in FUNCTION_WORDS]
     other = [word for word in words if word in _OTHER]
     non_latin = 0 if sample.isascii() else sum(map(len, _NON_LATIN.findall(sample)))
     if language != "en":

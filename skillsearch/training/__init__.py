@@ -1,1 +1,1 @@
-"""BERT-XMLC with Correlation Aware Bootstrapping."""
+"""BERT-XMLC with CAB. Only `model`, `loop` and `export` need torch."""
