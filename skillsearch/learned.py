@@ -16,7 +16,6 @@ from skillsearch.paths import shipped
 from skillsearch.recipe import DEFAULT_ENCODER, STATIC_ENCODER
 
 ADAPTED_ENCODERS = (DEFAULT_ENCODER, STATIC_ENCODER)  # They share one vector space.
-ANY_ENCODER = "any"
 
 Weights = dict[str, float]
 
@@ -26,10 +25,10 @@ def learned_arrays(name: str) -> dict[str, NDArray[Any]]:
     return {k: a.astype(np.float32) if a.dtype == np.float16 else a for k, a in arrays.items()}
 
 
-def learned_weights(name: str, case: str) -> Weights:
-    """A linear model's weights by feature: those fitted for `case`, else the general ones."""
+def learned_weights(name: str, encoder: str, variant: str = "") -> Weights:
+    """A linear model's weights by feature: those fitted for `encoder`, else the default's."""
     cases = tomllib.loads((shipped("indexes") / "learned" / f"{name}.toml").read_text("utf-8"))
-    return dict(cases.get(case) or cases[ANY_ENCODER])
+    return dict(cases.get(encoder + variant) or cases[DEFAULT_ENCODER + variant])
 
 
 def in_order(weights: Weights, features: Sequence[str]) -> Floats:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 # Their scale differs from job to job and from encoder to encoder.
 _STANDARDISED = ("definitions", "occupations", "occupation centroid", "catalogue", "classifier")
 _MOST_ABOVE_THRESHOLD = 1.6  # log odds: an inference is never as sure as a plain statement
+TRAINED = ", trained"  # marks the weights for an index with a classifier
 _MARGIN = 1e-3
 # For a few labelled postings. The data that the shipped weights are fitted on has none.
 _UNFITTED = {"wording vote": 0.4, "title vote": 0.3}
@@ -35,7 +36,7 @@ class ShippedFusion:
 
     @staticmethod
     def build(draft: "Draft") -> None:
-        weights = learned_weights("titles", draft.recipe.encoder)
+        weights = learned_weights("titles", draft.recipe.encoder, TRAINED if draft.model else "")
         prior = sum(weights[name] * values for name, values in priors_of(draft).items())
         draft.write_json("fusion-weights", _UNFITTED | weights)
         draft.write_arrays("prior", {"prior": np.asarray(prior)})
