@@ -4,8 +4,6 @@ It starts a server of its own and stops it. Titles and descriptions come from SK
 none is sent twice while others are left, so the engine's cache does not flatter the figures.
 """
 
-import csv
-import gzip
 import json
 import os
 import re
@@ -18,13 +16,13 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection, HTTPException
 from itertools import cycle
-from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
 import click
 import numpy as np
 import psutil
+from data import read_csv, read_json_lines
 
 CLIENTS = 16
 COMPARED = 8  # answers given under load that the CLI is then asked for
@@ -57,13 +55,9 @@ def main(index: str, seconds: float) -> None:
 
 
 def read_data() -> tuple[list[str], list[dict[str, str]]]:
-    if "SKILLSEARCH_DATA" not in os.environ:
-        sys.exit("Set SKILLSEARCH_DATA to the folder that holds titles/ and mcf/.")
-    data = Path(os.environ["SKILLSEARCH_DATA"])
-    with (data / "titles/jobbert_validation.csv").open(encoding="utf-8", newline="") as file:
-        titles = list(dict.fromkeys(row["vacancyTitle"] for row in csv.DictReader(file)))
-    with gzip.open(data / "mcf/valid.jsonl.gz") as file:
-        rows = [json.loads(line) for line in file]
+    jobs = read_csv("titles/jobbert_validation.csv")
+    titles = list(dict.fromkeys(job["vacancyTitle"] for job in jobs))
+    rows = read_json_lines("mcf/valid.jsonl.gz")
     return titles, [{"title": row["title"], "description": row["description"]} for row in rows]
 
 

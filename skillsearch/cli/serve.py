@@ -2,6 +2,7 @@
 
 import os
 import socket
+from contextlib import suppress
 
 import click
 
@@ -45,7 +46,8 @@ def command(host: str, port: int, index: str | None, device: str, allow_define: 
         app = create_app(engines, token=token, local=local, allow_define=allow_define)
         shown = f"[{address}]" if ":" in address else address
         log.info("Serving %s at http://%s:%d (Ctrl+C stops it).", engines.default, shown, port)
-        uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none")).run([listener])
+        with suppress(KeyboardInterrupt):  # It is how a server ends, and no failure.
+            uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none")).run([listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:

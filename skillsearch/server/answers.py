@@ -60,6 +60,8 @@ def _problem(problem: Mapping[str, Any]) -> str:
     where = ".".join(map(str, path))[:80]
     if problem["type"] == "extra_forbidden":
         return f"{where}: There is no such field; /openapi.json lists them."
+    if problem["type"] == "model_attributes_type":
+        return f"{where}: Send a JSON object."
     if problem["type"] == "too_long":
         return f"{where}: Send at most {problem['ctx']['max_length']:,} at a time."
     return f"{where}: {problem['msg']}."

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from fastapi import HTTPException
+from msgspec.structs import replace
 
 import skillsearch
 from skillsearch.engine import Engine
@@ -13,6 +14,7 @@ from skillsearch.errors import SkillsearchError
 from skillsearch.index.folder import default_name, index_names, locate
 from skillsearch.progress import log
 from skillsearch.server.labels import Completer
+from skillsearch.taxonomy import Skill
 
 
 @dataclass
@@ -28,6 +30,17 @@ class Served:
     @cached_property
     def occupations(self) -> Completer:
         return Completer(self.engine.index.occupations)
+
+    def find_skill(self, name: str) -> Skill | None:
+        """The skill, with a written definition where its publisher gives none."""
+        skill = self.engine.index.find_skill(name)
+        if skill is None or skill.definition:
+            return skill
+        return replace(skill, definition=self._written.get(skill.id, ""))
+
+    @cached_property
+    def _written(self) -> dict[str, str]:
+        return {d.subject: d.text for d in self.engine.index.definitions if d.kind == "skill"}
 
 
 class Engines:

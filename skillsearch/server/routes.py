@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, HTTPException, Query, Response
 
-from skillsearch.results import MAX_DESCRIPTION_CHARACTERS, Posting, Result
+from skillsearch.results import MAX_DESCRIPTION_CHARACTERS, Result
 from skillsearch.server import schemas
 from skillsearch.server.answers import answer, batch_answer
 from skillsearch.server.engines import Engines
@@ -46,7 +46,7 @@ def ranking_routes(engines: Engines, *, allow_define: bool) -> APIRouter:
     async def annotate(request: schemas.AnnotateRequest) -> Response:
         """Rank skills for many postings. A bad one gets the status `error`; the rest go on."""
         keywords = options(request)
-        postings = [Posting(title=p.title, description=p.description) for p in request.postings]
+        postings = [posting.model_dump() for posting in request.postings]
         return await to_thread.run_sync(
             lambda: batch_answer(engines.get(request.index).engine.annotate(postings, **keywords)),
             limiter=batches,
@@ -55,9 +55,10 @@ def ranking_routes(engines: Engines, *, allow_define: bool) -> APIRouter:
     @router.post("/plain-text", response_model=schemas.PlainText)
     def strip_markup(posting: schemas.PostingText) -> Response:
         """The text in which evidence offsets count code points."""
-        if len(posting.title) + len(posting.description) > 2 * MAX_DESCRIPTION_CHARACTERS:
+        texts = {field: text or "" for field, text in posting}
+        if max(map(len, texts.values())) > MAX_DESCRIPTION_CHARACTERS:
             raise HTTPException(413, "This text is longer than any that can be ranked.")
-        return answer({field: plain_text(text) for field, text in posting})
+        return answer({field: plain_text(text) for field, text in texts.items()})
 
     return router
 
@@ -68,7 +69,7 @@ def lookup_routes(engines: Engines) -> APIRouter:
     @router.get("/skills")
     def skills(ids: _Ids, index: str | None = None) -> schemas.Skills:
         """Look up skills, in the order asked."""
-        found = _find(engines.get(index).engine.index.find_skill, ids, "skill")
+        found = _find(engines.get(index).find_skill, ids, "skill")
         return schemas.Skills.model_validate({"skills": found})
 
     @router.get("/occupations")

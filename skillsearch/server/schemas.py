@@ -16,8 +16,8 @@ class _Request(BaseModel):
 class PostingText(_Request):
     """A job title, a description (plain text, HTML or Markdown), or both."""
 
-    title: str = Field("", examples=["data engineer"])
-    description: str = Field("", examples=["You will write SQL and Python."])
+    title: str | None = Field(None, examples=["data engineer"])
+    description: str | None = Field(None, examples=["You will write SQL and Python."])
 
 
 _Top = Annotated[int, Field(ge=0, le=1_000_000, description="The most skills; 0 is no limit.")]
@@ -61,7 +61,7 @@ class _Entry(BaseModel):
     id: str
     label: str
     aliases: list[str]
-    definition: str = Field(description="The publisher's own; may be empty.")
+    definition: str = Field(description="The publisher's, else a model-written one, else empty.")
     broader: list[str]
 
 

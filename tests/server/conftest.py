@@ -9,6 +9,7 @@ from fastapi.testclient import TestClient
 
 from skillsearch.server.app import create_app
 from skillsearch.server.engines import Engines
+from tests.server.chromium import page  # noqa: F401
 
 
 @pytest.fixture

@@ -1,26 +1,8 @@
-import shutil
-
 import pytest
 
 pytestmark = pytest.mark.integration
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
+expect = pytest.importorskip("playwright.sync_api", reason="needs the 'dev' extra").expect
 expect.set_options(timeout=30_000)
-
-
-@pytest.fixture
-def page():
-    """A page in Chromium that fails the test on a script error or a request to elsewhere."""
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not on PATH")
-    with playwright.sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=chromium).new_page()
-        errors, addresses = [], []
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("request", lambda request: addresses.append(request.url))
-        yield page
-        assert not errors
-        assert all(address.startswith(page.url) for address in addresses)
 
 
 def test_from_the_keyboard_and_on_a_phone(page, serve):
@@ -45,6 +27,25 @@ def test_from_the_keyboard_and_on_a_phone(page, serve):
 
     page.get_by_label("Show").select_option("inferred")
     expect(page.locator("li.stated")).to_have_count(0)
+
+
+def test_the_example_links_words_and_skills_and_a_refusal_is_shown(page, serve):
+    page.goto(serve())
+    page.get_by_role("button", name="try an example").press("Enter")
+    page.locator("mark", has_text="Snowflake").click()
+    expect(page.get_by_role("button", name="Snowflake")).to_be_focused()
+    posting, skills = (page.locator(part).bounding_box() for part in ("#posting", "#skills"))
+    assert posting["x"] + posting["width"] < skills["x"]
+    looks = [
+        page.locator(f"li.{kind}").first.evaluate("item => getComputedStyle(item).borderStyle")
+        for kind in ("stated", "inferred")
+    ]
+    assert looks == ["solid", "dashed"]
+
+    page.get_by_label("Job title").fill("x" * 2_001)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("status")).to_contain_text("the limit is 2,000")
+    expect(page.locator("#results")).to_be_hidden()
 
 
 def test_markup_stays_text_behind_a_token(page, serve, build_index):

@@ -23,6 +23,7 @@ def test_a_bad_request_gets_one_line_that_names_the_cause(client):
         ("query", json.dumps({"description": "a" * 200_001}), 413, "200,000"),
         ("annotate", '{"postings": [], "define": true}', 403, "--allow-define"),
         ("annotate", '{"postings": [{"title": 7}]}', 422, "postings.0.title: "),
+        ("annotate", '{"postings": ["cook"]}', 422, "postings.0: Send a JSON object"),
         ("annotate", json.dumps({"postings": [{}] * (MAX_POSTINGS + 1)}), 422, "at most 1,000"),
         ("annotate", " " * (MAX_BODY_BYTES + 1), 413, "over 10 MB"),
         ("annotate", iter([b" " * MAX_BODY_BYTES, b"{}"]), 413, "over 10 MB"),

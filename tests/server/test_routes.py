@@ -49,6 +49,7 @@ def test_half_an_emoji_is_no_failure(client):
 
 def test_a_batch_answers_every_posting_in_order(client):
     postings = [{"title": "nurse"}, {}, {"title": "x" * 5000}, {"description": DESCRIPTION}]
+    postings[0]["description"] = None
     results = client.post("/v1/annotate", json={"postings": postings}).json()["results"]
     assert [result["status"] for result in results] == ["ok", "empty", "error", "ok"]
     assert results == [result.to_dict() for result in skillsearch.open().annotate(postings)]
@@ -90,6 +91,15 @@ def test_skills_and_occupations_are_looked_up(client):
     assert client.get("/v1/skills?id=no+such+skill").status_code == 404
 
 
+def test_a_skill_with_only_a_name_shows_its_written_definition(client, build_index, cli, tmp_path):
+    build_index("label,definition\nzorbing,\nyodelling,Official.\n")
+    lines = [{"skill": skill, "definition": "Written."} for skill in ("zorbing", "yodelling")]
+    (tmp_path / "written.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    assert cli("define", "own", "--import", tmp_path / "written.jsonl").exit_code == 0
+    skills = client.get("/v1/skills?index=own&id=zorbing&id=yodelling").json()["skills"]
+    assert [skill["definition"] for skill in skills] == ["Written.", "Official."]
+
+
 def test_new_rebuilt_and_removed_indexes_need_no_restart(client, build_index, cli):
     def ask():
         return client.post("/v1/query", json={"index": "own", "title": "welder", "min_score": 0})
@@ -104,7 +114,7 @@ def test_new_rebuilt_and_removed_indexes_need_no_restart(client, build_index, cl
     build_index("label\nbrazing\n")
     assert [skill["label"] for skill in ask().json()["skills"]] == ["brazing"]
     assert client.get("/v1/labels?index=own&q=br").json()["labels"][0]["label"] == "brazing"
-    assert cli("remove", "own", input="y\n").exit_code == 0
+    assert cli("remove", "own", "--yes").exit_code == 0
     assert ask().status_code == 404
 
 

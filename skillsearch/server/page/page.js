@@ -40,6 +40,7 @@ async function search() {
   running?.abort();
   const { signal } = (running = new AbortController());
   const posting = { title: $("title").value, description: $("description").value };
+  $("welcome").hidden = true;
   say("Searching…");
   try {
     if (!$("index").value) await loadIndexes();
@@ -85,6 +86,12 @@ $("description").addEventListener("keydown", (event) => {
 });
 $("form").addEventListener("submit", (event) => {
   event.preventDefault();
+  search();
+});
+$("try").addEventListener("click", () => {
+  $("title").value = $("example").title;
+  $("description").value = $("example").content.textContent.trim();
+  $("submit").focus();
   search();
 });
 for (const id of ["index", "kind"]) $(id).addEventListener("change", () => running && search());
