@@ -1,8 +1,10 @@
 """What the report shows, as numbers. Every count is of postings."""
 
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +13,9 @@ from scipy import sparse
 from skillsearch.report.tally import Incidence
 
 _PAIRED_SKILLS = 300  # pairs are sought among the most demanded
+_MIN_PAIR_POSTINGS = 3
 _MIN_PAIR_SHARE = 0.005
+_PAIRS_OF_A_SKILL = 2  # or one much repeated advert fills the list
 _SKILLS_IN_A_GROUP = 6
 
 Counts = NDArray[np.int64]
@@ -60,7 +64,7 @@ class Demand:
         self.postings: int = self._matrix.shape[0]
         self.distinct = len(self._labels)
         self.total: int = self._matrix.nnz
-        self.covered = Share("", np.count_nonzero(self._matrix.sum(axis=1)), self.postings)
+        self.covered = Share("", int((self._matrix.sum(axis=1) > 0).sum()), self.postings)
 
     def top(self, count: int) -> list[Share]:
         return self._shares(self._counts, self.postings, count)
@@ -101,12 +105,11 @@ class Demand:
         for (i, j), both in together.items():
             first, second = int(self._counts[top[i]]), int(self._counts[top[j]])
             lift = int(both) * self.postings / (first * second)
-            if both >= max(2, _MIN_PAIR_SHARE * self.postings) and lift > 1:
+            if both >= max(_MIN_PAIR_POSTINGS, _MIN_PAIR_SHARE * self.postings) and lift > 1:
                 share = Share("", int(both), first + second - int(both))
                 pairs.append(Pair(self._labels[top[i]], self._labels[top[j]], share, lift))
-        return sorted(pairs, key=lambda p: (-p.both.share, -p.both.count, p.first, p.second))[
-            :count
-        ]
+        pairs.sort(key=lambda p: (-p.both.share, -p.both.count, p.first, p.second))
+        return list(islice(_varied(pairs), count))
 
     def _group(self, label: str, members: sparse.csc_array, skills: Sequence[int] = ()) -> Group:
         rows = np.unique(members.indices)
@@ -121,6 +124,14 @@ class Demand:
     def _shares(self, counts: Counts, total: int, count: int) -> list[Share]:
         largest = _largest(counts, self._labels, count)
         return [Share(self._labels[i], int(counts[i]), total) for i in largest]
+
+
+def _varied(pairs: Sequence[Pair]) -> Iterator[Pair]:
+    shown: Counter[str] = Counter()
+    for pair in pairs:
+        if max(shown[pair.first], shown[pair.second]) < _PAIRS_OF_A_SKILL:
+            shown.update([pair.first, pair.second])
+            yield pair
 
 
 def _largest(counts: Counts, labels: Sequence[str], count: int) -> list[int]:

@@ -87,6 +87,13 @@ def test_pairs_are_not_merely_the_commonest_skills(report):
     assert texts(report(rows), "#pairs tr") == ["Go + Git 75% 3 postings 2.0× chance"]
 
 
+def test_one_repeated_advert_does_not_fill_the_pairs(report):
+    rows = [annotation("A B C D E F G H")] * 4 + [annotation("Go Git")] * 3 + [annotation("Go")]
+    pairs = texts(report(rows), "#pairs th")
+    assert sum("A" in pair for pair in pairs) == 2
+    assert "Go + Git" in pairs
+
+
 def test_a_reposted_advert_can_count_once(report):
     rows = [
         annotation("SQL", title="Analyst", description="Write SQL.", date="2024-01-01"),
@@ -127,6 +134,32 @@ def test_markup_stays_text_and_nothing_is_loaded(report):
     assert not page.css("script, img, link, [src], [href]")
     for selector in "#top th", "#occupations h3", ".by-column h3", ".by-column h2 bdi":
         assert texts(page, selector) == [markup]
+
+
+def test_escape_codes_in_a_column_stay_text_in_the_terminal(run):
+    result = run([annotation(**{"[red]\x1b[2J": "x"})], "--by", "town")
+    assert "(found: [red]\\x1b[2J)" in result.stderr
+
+
+def test_a_corpus_with_no_skill_of_the_kind_says_so(report, run):
+    rows = [annotation(inferred="Git", city="Leeds", posted="2024-01-31")]
+    assert "--kind all counts the others too" in run(rows).stderr
+    page = report(rows, "--by", "city", "--by", "posted")
+    assert texts(page, "#top .card") == ["No skills were found."]
+
+
+@pytest.mark.integration
+def test_in_a_browser_it_fits_a_phone_and_opens_from_the_keyboard(page, report, tmp_path):
+    long = "<b>" + "x" * 200
+    rows = [annotation(f"SQL {long}", job=f"{long}{n}", date=f"2024-{n:02}") for n in range(1, 13)]
+    report(rows, "--by", "date")
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto((tmp_path / "report.html").as_uri())
+    assert page.locator("#top th").first.inner_text() == long
+    assert page.locator("#occupations article:visible").count() == 9
+    page.locator("summary").press("Enter")
+    assert page.locator("#occupations article:visible").count() == 12
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 def test_every_format_of_annotate_gives_the_same_report(report, run, cli, tmp_path):

@@ -1,0 +1,1 @@
+from tests.server.chromium import page  # noqa: F401
