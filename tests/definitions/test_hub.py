@@ -18,7 +18,8 @@ REPOSITORIES = {
 }
 # huggingface-hub reads its address when it is imported, hence a process of its own.
 RESOLVE = """
-import sys
+import sys, time
+time.sleep = lambda seconds: None  # It retries a hub that is down for 23 s.
 from skillsearch.errors import SkillsearchError
 from skillsearch.definitions.hub import gguf_file
 for reference in sys.argv[1:]:
