@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 from rich.table import Column, Table
 
-from skillsearch.cli.options import device_option, index_option
+from skillsearch.cli.options import device_option, format_option, index_option
 from skillsearch.cli.terminal import console, printable
 
 if TYPE_CHECKING:
@@ -30,14 +30,7 @@ if TYPE_CHECKING:
     type=click.Path(dir_okay=False, writable=True, path_type=Path),
     help="TalentCLEF: write the rankings to this TREC run file.",
 )
-@click.option(
-    "--format",
-    "format_",
-    type=click.Choice(["table", "json"]),
-    default="table",
-    show_default=True,
-    help="How to print the figures.",
-)
+@format_option
 @device_option
 def command(
     path: Path,
@@ -46,7 +39,7 @@ def command(
     title_only: bool,
     given_half: bool,
     run: Path | None,
-    format_: str,
+    form: str,
     device: str,
 ) -> None:
     """Measure an index on labelled data.
@@ -74,7 +67,7 @@ def command(
             f"{path} has no {QRELS} to score against. Add it, or ask only for --run FILE."
         )
     evaluation = evaluate(engine, benchmark, ablate=ablate, device=device, run=run)
-    if format_ == "json":
+    if form == "json":
         click.echo(json.dumps(msgspec.to_builtins(evaluation), indent=2))
     elif benchmark.metrics:
         _print_tables(evaluation, benchmark.headline)
