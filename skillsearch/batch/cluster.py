@@ -2,9 +2,12 @@
 
 import logging
 import os
+import secrets
+import site
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -16,15 +19,14 @@ from skillsearch.batch.annotation import Annotation, Entry, Selection, annotate
 from skillsearch.errors import SkillsearchError, needs_extra
 from skillsearch.progress import log
 
-_RETRIES = 5  # of a batch whose actor died: without a limit, one that kills actors never ends
-
 
 def annotate_on_ray(
     index: Path, batches: Iterable[list[Entry]], selection: Selection, device: str
 ) -> Iterator[list[Annotation]]:
     """A batch is one row in one block, so Ray neither splits nor merges batches."""
     with _connected(index) as ray:
-        gpus = int(ray.cluster_resources().get("GPU", 0)) if device != "cpu" else 0
+        may_use_gpus = device == "cuda" or (device == "auto" and find_spec("sentence_transformers"))
+        gpus = int(ray.cluster_resources().get("GPU", 0)) if may_use_gpus else 0
         if device == "cuda" and not gpus:
             raise SkillsearchError("The Ray cluster has no GPU. Add one, or use --device cpu.")
         # Blocks are in the object store, which spills to disk, before any actor starts. So no
@@ -35,16 +37,15 @@ def annotate_on_ray(
         context = ray.data.DataContext.get_current()
         context.execution_options.preserve_order = True
         context.enable_progress_bars = False
-        logging.getLogger("ray.data").setLevel(logging.ERROR)
+        logging.getLogger("ray.data").setLevel(logging.CRITICAL)  # A failure is raised anyway.
         annotated = ray.data.from_arrow_refs(blocks).map_batches(
             _Annotator,
             fn_constructor_args=(dict(selection), "cuda" if gpus else "cpu"),
-            batch_size=None,
+            batch_size=1,
             batch_format="pyarrow",
             compute=ray.data.ActorPoolStrategy(min_size=1, initial_size=actors, max_size=actors),
             num_cpus=0 if gpus else 1,
             num_gpus=1 if gpus else 0,
-            max_task_retries=_RETRIES,
         )
         for block in annotated.iter_batches(
             batch_size=1, batch_format="pyarrow", prefetch_batches=0
@@ -73,7 +74,7 @@ def _connected(index: Path) -> Iterator[Any]:
     address = os.environ.get("RAY_ADDRESS")
     with tempfile.TemporaryDirectory(prefix="skillsearch-") as empty:
         workers = {} if address else {"HOME": str(Path.home())}
-        with _environment({} if address else _private_cluster(Path(empty))):
+        with _environment({} if address else private_cluster(Path(empty))):
             with needs_extra("ray", "--ray"):
                 import ray
                 import ray.data
@@ -98,14 +99,17 @@ def _connected(index: Path) -> Iterator[Any]:
             ray.shutdown()
 
 
-def _private_cluster(home: Path) -> dict[str, str]:
+def private_cluster(home: Path) -> dict[str, str]:
     """The environment in which a new cluster listens on loopback only and calls no one."""
     # Even with usage statistics off, Ray asks the clouds' metadata services where it is running,
     # unless it finds this file in the home folder.
     (home / "ray_bootstrap_config.yaml").write_text("{}")
     return {
         "HOME": str(home),
+        "PYTHONUSERBASE": site.getuserbase(),  # Ray itself may be installed below the real home.
+        "RAY_AUTH_TOKEN": secrets.token_hex(),  # Workers would look for it in the real home.
         "RAY_USAGE_STATS_ENABLED": "0",
+        "RAY_USAGE_STATS_REPORT_URL": "none",  # Ray may still report that they are off.
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # On Linux too, this means loopback.
     }
 

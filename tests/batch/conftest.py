@@ -24,9 +24,16 @@ def jobs(tmp_path):
 def start(home):
     """Start `skillsearch annotate` as a process, which first runs the code in `before`."""
 
+    processes = []
+
     def start(*arguments, before=""):
         code = f"{before}\nfrom skillsearch.cli import main\nmain()"
         command = [sys.executable, "-c", code, "annotate", *map(str, arguments)]
-        return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        processes.append(subprocess.Popen(command, **pipes))
+        return processes[-1]
 
-    return start
+    yield start
+    for process in processes:
+        with process:
+            process.kill()

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from skillsearch.batch.cluster import _private_cluster
+from skillsearch.batch.cluster import private_cluster
 
 pytestmark = pytest.mark.integration
 
@@ -42,7 +42,9 @@ def cluster(home, tmp_path, monkeypatch):
     """Two nodes at RAY_ADDRESS. Yields the function that kills the worker."""
     from huggingface_hub.constants import HF_HOME
 
-    environment = os.environ | _private_cluster(tmp_path) | {"HF_HOME": HF_HOME}
+    monkeypatch.setenv("RAY_AUTH_MODE", "token")
+    environment = os.environ | private_cluster(tmp_path) | {"HF_HOME": HF_HOME}
+    monkeypatch.setenv("RAY_AUTH_TOKEN", environment["RAY_AUTH_TOKEN"])
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, "-c", CLUSTER], env=environment, **pipes) as process:
 
@@ -68,7 +70,7 @@ def assert_same(text, expected):
 
 def test_a_local_cluster_gives_what_one_process_does(cli, start, jobs):
     process = start(jobs, "-o", "-", "--ray")
-    output, errors = process.communicate(timeout=600)
+    output, errors = process.communicate(timeout=240)
     assert process.returncode == 0, errors
     assert_same(output, cli("annotate", str(jobs), "-o", "-").stdout)
 
@@ -79,14 +81,11 @@ def test_a_run_outlives_a_worker_node(cli, start, cluster, tmp_path):
     source.write_text("\n".join(["id,title,description", *rows]))
     checkpoint = tmp_path / "out.jsonl.partial" / "checkpoint"
     process = start(source, "-o", output, "--ray")
-    try:
-        while process.poll() is None and not checkpoint.exists():
-            time.sleep(0.02)
-        assert process.poll() is None, process.stderr.read()
-        cluster()
-        assert json.loads(checkpoint.read_text())["rows"] < ROWS
-        _, errors = process.communicate(timeout=600)
-    finally:
-        process.kill()
+    while process.poll() is None and not checkpoint.exists():
+        time.sleep(0.02)
+    assert process.poll() is None, process.stderr.read()
+    cluster()
+    assert json.loads(checkpoint.read_text())["rows"] < ROWS
+    _, errors = process.communicate(timeout=240)
     assert process.returncode == 0, errors
     assert_same(output.read_text(), cli("annotate", str(source), "-o", "-").stdout)
