@@ -19,7 +19,7 @@ def command(form: str) -> None:
     """List the indexes. A star marks the default one."""
     from skillsearch.index.folder import default_name, index_names
 
-    entries = [
+    entries: list[dict[str, Any]] = [
         {"name": name, "default": name == default_name()} | _state(name) for name in index_names()
     ]
     if form == "json":
