@@ -49,11 +49,9 @@ class VectorIndex:
 
     @cached_property
     def vectors(self) -> Floats:
-        """(rows, dimensions): a view of the mapped file of an exact index."""
-        size = len(self) * self._index.d
-        flat: Floats = faiss.rev_swig_ptr(self._index.get_xb(), size)
-        flat.flags.writeable = False
-        return flat.reshape(len(self), -1)
+        """(rows, dimensions) of an exact index. A copy: NumPy is slow on the unaligned file."""
+        vectors: Floats = self._index.reconstruct_n(0, len(self))
+        return vectors
 
     def search(self, queries: Floats, depth: int) -> tuple[Floats, Ints]:
         """Cosines and rows, each (queries, depth), best first. A missing row is -1."""

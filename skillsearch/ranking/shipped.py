@@ -10,6 +10,7 @@ from skillsearch.learned import Weights, learned_weights
 from skillsearch.ranking.cooccurrence import Cooccurrence
 from skillsearch.ranking.priors import priors_of
 from skillsearch.signals.base import Batch, Features, Scores
+from skillsearch.stated.lexicon import proper_labels
 from skillsearch.stated.reader import NEGLIGIBLE
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ _STANDARDISED = ("definitions", "occupations", "occupation centroid", "catalogue
 _MOST_ABOVE_THRESHOLD = 1.6  # log odds: an inference is never as sure as a plain statement
 TRAINED = ", trained"  # marks the weights for an index with a classifier
 _MARGIN = 1e-3
+_UNNAMED_TOOL = np.float32(4)  # log odds
 # For a few labelled postings. The data that the shipped weights are fitted on has none.
 _UNFITTED = {"wording vote": 0.4, "title vote": 0.3}
 
@@ -39,12 +41,14 @@ class ShippedFusion:
         weights = learned_weights("titles", draft.recipe.encoder, TRAINED if draft.model else "")
         prior = sum(weights[name] * values for name, values in priors_of(draft).items())
         draft.write_json("fusion-weights", _UNFITTED | weights)
-        draft.write_arrays("prior", {"prior": np.asarray(prior)})
+        draft.write_arrays(
+            "prior", {"prior": np.asarray(prior), "proper": proper_labels(draft.skills)}
+        )
 
     def __init__(self, index: Index, cooccurrence: Cooccurrence | None) -> None:
         self._settings = index.manifest.recipe.ranking
         self._weights = index.json("fusion-weights", Weights)
-        self._prior = index.arrays("prior")["prior"]
+        self._priors = index.arrays("prior")
         self._cooccurrence = cooccurrence
 
     def fuse(
@@ -68,7 +72,9 @@ class ShippedFusion:
             pull = self._cooccurrence.pull(np.maximum(batch.evidence * stated, batch.given))
             parts["cooccurrence"] = self._settings.cooccurrence_weight * np.sqrt(pull.clip(0))
             expected.append(2 * batch.given.sum(axis=1))
-        logits = sum(parts.values(), np.broadcast_to(self._prior, stated.shape))
+        logits = sum(parts.values(), np.broadcast_to(self._priors["prior"], stated.shape))
+        # A description names the tools and languages that it wants.
+        logits = logits - _UNNAMED_TOOL * np.outer(batch.has_description, self._priors["proper"])
 
         most = np.where(
             batch.has_description,

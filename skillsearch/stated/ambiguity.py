@@ -9,13 +9,12 @@ import numpy as np
 from skillsearch.arrays import unit
 from skillsearch.index.draft import Draft
 from skillsearch.learned import learned_weights
-from skillsearch.stated.lexicon import Name, names_of
+from skillsearch.stated.lexicon import Name, has_habitual_capitals, names_of
 from skillsearch.stated.senses import Sense
 from skillsearch.taxonomy import Skill, name_key
 from skillsearch.text.words import Word
 
 _SAME_MEANING = 0.3  # the cosine from which two texts are taken to be about one thing
-_HABITUAL_CAPITALS = 0.7  # the share of labels from which a capital says nothing
 
 
 def write_senses(draft: Draft, names: Sequence[tuple[Name, Sequence[Word]]]) -> list[Name]:
@@ -25,6 +24,7 @@ def write_senses(draft: Draft, names: Sequence[tuple[Name, Sequence[Word]]]) -> 
     """
     own, known = _proper_names(draft, draft.skills), _proper_names(draft, draft.catalogue.skills)
     everyday = {name_key(n) for s in draft.catalogue.skills for n in s.names if n.islower()}
+    job_titles = {name_key(name) for job in draft.catalogue.occupations for name in job.names}
     habitual = has_habitual_capitals(draft.skills)
     proper = known | {key: entry for key, entry in own.items() if entry[1] or key not in known}
     words = draft.embed([name for name, _ in proper.values()], "names")
@@ -52,21 +52,20 @@ def write_senses(draft: Draft, names: Sequence[tuple[Name, Sequence[Word]]]) -> 
             n.skill for n, last, _ in users[key] if last and n.text.endswith(spelling)
         } & named
         if endings and not exact:
-            gained.append(Name(max(sorted(endings), key=fit.__getitem__), spelling, False))
+            gained.append(
+                Name(max(sorted(endings), key=fit.__getitem__), spelling, False, is_chosen=True)
+            )
         # A skill is only tied to the name if it has the name as it is spelled.
         spelled = {n.skill for n, _, _ in users[key] if spelling in n.text.split()}
         tied = exact | (named & spelled)
-        senses[key] = Sense(spelling, row, usual, sorted(tied), sorted(fit.keys() - named))
+        senses[key] = Sense(
+            spelling, row, usual, key in job_titles, sorted(tied), sorted(fit.keys() - named)
+        )
 
     draft.write_json("senses", senses)
-    draft.write_arrays("meanings", {"vectors": np.asarray(meanings)})
+    draft.write_arrays("meanings", {"vectors": np.stack([meanings, words], axis=1)})
     draft.write_json("sense-weights", learned_weights("senses", draft.recipe.encoder))
     return gained
-
-
-def has_habitual_capitals(skills: Sequence[Skill]) -> bool:
-    """Whether the list capitalises every skill, so that capitals do not mark proper names."""
-    return sum(skill.label[0].isupper() for skill in skills) > _HABITUAL_CAPITALS * len(skills)
 
 
 def _proper_names(draft: Draft, skills: Sequence[Skill]) -> dict[str, tuple[str, str]]:

@@ -8,13 +8,31 @@ from skillsearch.index.files import Arrays
 from skillsearch.index.vectors import write_vectors
 from skillsearch.learned import ADAPTED_ENCODERS, learned_arrays, learned_weights
 from skillsearch.progress import log
-from skillsearch.stated.ambiguity import has_habitual_capitals, write_senses
-from skillsearch.stated.lexicon import Lexicon, is_proper, names_of, with_words
+from skillsearch.stated.ambiguity import write_senses
+from skillsearch.stated.lexicon import (
+    Lexicon,
+    has_habitual_capitals,
+    proper_labels,
+    names_of,
+    with_words,
+)
 from skillsearch.stated.overlap import overlap_tables
 
 # Texts with nothing in common. Their mean is the direction that an encoder gives every text.
-_UNRELATED = ("nursing", "tax law", "welding", "Python", "baking bread", "we offer a pension",
-              "drive a lorry", "teach music", "sales targets", "soil science", "the", "Monday")  # fmt: skip
+_UNRELATED = (
+    "nursing",
+    "tax law",
+    "welding",
+    "Python",
+    "baking bread",
+    "we offer a pension",
+    "drive a lorry",
+    "teach music",
+    "sales targets",
+    "soil science",
+    "the",
+    "Monday",
+)
 
 
 def write_stated(draft: Draft) -> None:
@@ -30,7 +48,7 @@ def write_stated(draft: Draft) -> None:
     )
     tables = overlap_tables(names, len(draft.skills))
     tables |= {"centre": adapter["centre"], "adapter": adapter["sentence"]}
-    draft.write_arrays("stated", tables | {"traits": _traits(draft, habitual)})
+    draft.write_arrays("stated", tables | {"traits": _traits(draft)})
     draft.write_json("stated-weights", learned_weights("stated", encoder))
     if language == "en":
         weights = learned_arrays("filter")
@@ -50,22 +68,25 @@ def _adapter(draft: Draft) -> Arrays:
     return {"centre": centre, "sentence": identity, "skill": identity}
 
 
-def _traits(draft: Draft, habitual_capitals: bool) -> Floats:
-    """(skills, SKILL_FEATURES). Each is zero for a typical skill, or where the list has no such data."""
+def _traits(draft: Draft) -> Floats:
+    """(skills, SKILL_FEATURES): zero for a typical skill, or where the list has no such data."""
     usage = np.log1p((draft.links > 0).sum(axis=0) + draft.tags.sum(axis=0))
+    typical = usage.sum() / max(np.count_nonzero(usage), 1)
     labels = [name.text for name in names_of(draft.skills) if name.is_label]
     rows = [
         (
             np.log(len(label.split())),
             # A user's own skill beside ESCO's has no links, and is no less likely for that.
-            used - usage[usage > 0].mean() if used else 0,
+            used - typical if used else 0,
             skill.reuse == "transversal",
             skill.type == "knowledge",
             not skill.definition,
             np.log(max(len(labels), 200) / 10_000),
-            is_proper(label, habitual_capitals=habitual_capitals),
+            proper,
             1,
         )
-        for skill, label, used in zip(draft.skills, labels, usage, strict=True)
+        for skill, label, used, proper in zip(
+            draft.skills, labels, usage, proper_labels(draft.skills), strict=True
+        )
     ]
     return np.array(rows, np.float32)

@@ -41,7 +41,8 @@ SKILL_FEATURES = (
 FEATURES = (*PAIR_FEATURES, *MENTION_FEATURES, *SKILL_FEATURES)
 
 _PHRASE_PREFERENCE = 0.12  # A phrase is better evidence than a window whose cosine is this higher.
-_LONG_PHRASE = 90  # characters
+_LONG_PHRASE, _LONG_NAME = 90, 12  # characters
+_COSINE_OF_A_NAME = 0.65
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,15 +102,25 @@ def describe(
     mentioned = marks[:, :3].any(axis=1)
     taken = np.array([labelled[start:end].mean() for start, end in parts.items])
 
-    name = overlap.max(axis=1)
+    # The encoder knows little of a name such as R, and sees only the gist of a long list. So the
+    # plainer a mention is, the less the cosines have to say.
+    is_label, _, _, is_proper, is_stem, is_nested = marks.T
+    is_long = spans[:, 1] - spans[:, 0] >= _LONG_NAME
+    plain = is_label * np.maximum(0.8 * is_proper, 0.4 * is_long * (1 - is_stem))
+    say = 1 - plain * (1 - is_nested)
+
+    def lifted(cosines: Floats) -> Floats:
+        return cosines + (1 - say) * (_COSINE_OF_A_NAME - cosines).clip(0)
+
+    name = np.maximum(overlap.max(axis=1), mentioned)
     pair = [
-        sentence,
-        phrase,
-        window,
-        sentence.max() - sentence,
-        phrases.max(axis=1)[best_phrase] - phrase,
-        windows.max(axis=1)[best_window] - window,
-        np.log1p(np.argsort(np.argsort(-(sentence + phrase + window)))),
+        lifted(sentence),
+        lifted(phrase),
+        lifted(window),
+        say * (sentence.max() - sentence),
+        say * (phrases.max(axis=1)[best_phrase] - phrase),
+        say * (windows.max(axis=1)[best_window] - window),
+        say * np.log1p(np.argsort(np.argsort(-(sentence + phrase + window)))),
         name,
         name**3,
         overlap[:, 0],
@@ -134,9 +145,17 @@ def _mark_mentions(
 
     # From worst to best, so that a skill keeps its best mention.
     ranked = sorted(
-        (not is_nested(m), m.is_exact, m.is_label, m.last - m.first, -m.first, m) for m in mentions
+        (
+            not is_nested(m),
+            m.is_exact or m.last > m.first,
+            m.is_label,
+            m.last - m.first,
+            -m.first,
+            m,
+        )
+        for m in mentions
     )
-    for outermost, exact, label, more_words, _, mention in ranked:
+    for outermost, sure, label, more_words, _, mention in ranked:
         row = skills.searchsorted(mention.skill)
         alias, one_word = not label, not more_words
         marks[row] = (
@@ -144,7 +163,7 @@ def _mark_mentions(
             alias and not one_word,
             alias and one_word,
             mention.is_proper,
-            one_word and not exact,
+            not sure,
             not outermost,
         )
         spans[row] = start, end = words[mention.first].start, words[mention.last].end

@@ -15,6 +15,7 @@ from skillsearch.text.sentences import Sentence
 from skillsearch.text.words import Word, split_words
 
 BUCKETS = 1 << 16
+_WORDS_SHARE = 0.65
 
 
 def terms(words: Sequence[Word]) -> list[int]:
@@ -53,7 +54,7 @@ class SentenceFilter:
         head = self._weights.get("vector")
         if head is None:
             return by_words
-        return (by_words + float(vector @ head[:-1] + head[-1])) / 2
+        return _WORDS_SHARE * by_words + (1 - _WORDS_SHARE) * float(vector @ head[:-1] + head[-1])
 
     def _judge_heading(self, heading: str) -> float:
         """From 0 for a heading that may have skills below it to 1 for one that surely has none."""

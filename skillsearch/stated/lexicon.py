@@ -5,13 +5,18 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
 from msgspec import Struct
 
+from skillsearch.arrays import Bools
 from skillsearch.taxonomy import Skill
 from skillsearch.text.words import Word, split_words
 
 _QUALIFIER = re.compile(r"\s\([^()]*\)$")
 _BETWEEN_ITEMS = re.compile(r"[,;:.!?|•]")
+# One preposition does for another: "working as a team" is "work in teams".
+_PREPOSITIONS = dict.fromkeys(["as", "with", "within", "on", "at", "into", "among", "across"], "in")
+_HABITUAL_CAPITALS = 0.7  # the share of labels from which a capital says nothing
 _LABEL, _PROPER, _DIVIDED = 1, 2, 4  # A divided name holds a comma or the like.
 
 
@@ -21,13 +26,14 @@ class Name(NamedTuple):
     skill: int
     text: str
     is_label: bool
+    is_chosen: bool = False  # by the list's owner. ESCO's aliases are far looser.
 
 
 class Mention(NamedTuple):
     skill: int
     first: int  # positions among the text's words; `last` is included
     last: int
-    is_label: bool
+    is_label: bool  # or an alias that is as good as one
     is_exact: bool  # the name's own words, not just their stems
     is_proper: bool  # of the name of a tool, a language or the like
 
@@ -36,7 +42,7 @@ def names_of(skills: Sequence[Skill]) -> Iterator[Name]:
     """Labels and aliases, without qualifiers such as that of "Java (computer programming)"."""
     for position, skill in enumerate(skills):
         for name in skill.names:
-            yield Name(position, _QUALIFIER.sub("", name), name is skill.label)
+            yield Name(position, _QUALIFIER.sub("", name), name is skill.label, not skill.type)
 
 
 def is_proper(name: str, *, habitual_capitals: bool) -> bool:
@@ -44,6 +50,18 @@ def is_proper(name: str, *, habitual_capitals: bool) -> bool:
     if habitual_capitals:
         return " " not in name and not name[1:].islower()
     return name.split()[-1] != name.split()[-1].lower() or name[0].isupper()
+
+
+def has_habitual_capitals(skills: Sequence[Skill]) -> bool:
+    """Whether the list capitalises every skill, so that capitals do not mark proper names."""
+    return sum(skill.label[0].isupper() for skill in skills) > _HABITUAL_CAPITALS * len(skills)
+
+
+def proper_labels(skills: Sequence[Skill]) -> Bools:
+    """(skills,): `is_proper` for each label."""
+    habitual = has_habitual_capitals(skills)
+    labels = (_QUALIFIER.sub("", skill.label) for skill in skills)
+    return np.array([is_proper(label, habitual_capitals=habitual) for label in labels])
 
 
 class Lexicon(Struct, frozen=True):
@@ -63,10 +81,10 @@ class Lexicon(Struct, frozen=True):
     ) -> "Lexicon":
         entries = set()
         for name, words in names:
-            stems = "".join(f"{word.stem} " for word in words)
+            stems = "".join(f"{_PREPOSITIONS.get(word.stem, word.stem)} " for word in words)
             forms = "".join(f"{word.form} " for word in words)
             flags = (
-                _LABEL * name.is_label
+                _LABEL * (name.is_label or name.is_chosen)
                 | _PROPER * is_proper(name.text, habitual_capitals=habitual_capitals)
                 | _DIVIDED * bool(_BETWEEN_ITEMS.search(name.text))
             )
@@ -88,7 +106,7 @@ class Lexicon(Struct, frozen=True):
             key, form, at, divided = "", "", 0, False
             for last in range(first, len(words)):
                 word = words[last]
-                key += word.stem + " "
+                key += _PREPOSITIONS.get(word.stem, word.stem) + " "
                 at = bisect_left(stems, key, at)
                 if at == count or not stems[at].startswith(key):
                     break

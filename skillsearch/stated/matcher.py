@@ -123,7 +123,7 @@ class Matcher:
         ]
 
     def _rank(self, sentence: Wording, vector: Floats, parts: Parts, found: Candidates) -> Matches:
-        scores = sigmoid(found.features @ self._weights)
+        scores = sigmoid(found.features @ self._weights + self._settings.boldness)
         order = np.argsort(-scores, kind="stable")
         order = order[: max(_KEPT, int((scores >= _WORTH_KEEPING).sum()))]
         skills, spans, mentioned = found.skills[order], found.spans[order], found.mentioned[order]

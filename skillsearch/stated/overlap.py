@@ -13,13 +13,16 @@ from skillsearch.text.words import Word
 
 _NAMES, _STEMS = 8, 5  # kept for a skill, and for a name (its rarest)
 _BUCKETS = 1 << 20
+_LINKS = frozenset(["and", "of", "in", "to", "with", "for", "on", "at", "as", "from", "by"])
 
 
 def overlap_tables(names: Sequence[tuple[Name, Sequence[Word]]], skills: int) -> Arrays:
     """Hashed `stems` and their `shares` of a name's rarity, each (skills, names, stems)."""
     by_skill = defaultdict(list)
     for name, words in names:
-        by_skill[name.skill].append(sorted({word.stem for word in words}))
+        by_skill[name.skill].append(
+            sorted({word.stem for word in words if word.form not in _LINKS})
+        )
     uses = Counter(stem for own in by_skill.values() for stem in {s for name in own for s in name})
     stems = np.zeros((skills, _NAMES, _STEMS), np.int32)
     counts = np.full(stems.shape, np.inf)

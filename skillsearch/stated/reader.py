@@ -24,6 +24,8 @@ NEGLIGIBLE = 0.04
 
 _CACHED_SENTENCES = 20_000  # about 3 kB each
 _SENTENCES_IN_MEMORY = 1024
+_NAME_LIFT, _NAME_ODDS = 2.5, 1.0  # by how much, and how far at most
+_SURE_SENSE = 0.6  # the probability from which a word counts in full as the name
 _SURE_DENIAL = 0.15  # the score from which a negated match also rules the skill out as inferred
 
 
@@ -32,7 +34,6 @@ class _Known:
     """All that is known of a sentence's text, wherever it stands."""
 
     by_words: float  # the filter's log odds
-    names_a_skill: bool
     matches: Matches | None  # None until it is needed
 
 
@@ -81,11 +82,17 @@ class Reader:
             places.append(_Place("description", sentence, by_place))
         return places
 
+    def _by_words(self, wording: Wording) -> float:
+        """The filter's log odds, which a name that is hardly there by chance lifts."""
+        odds = self._filter.by_words(wording.words) if self._filter else 0.0
+        if any(m.is_proper or (m.is_label and m.last > m.first) for m in wording.mentions):
+            return max(odds, min(odds + _NAME_LIFT, _NAME_ODDS))
+        return odds
+
     def _is_skipped(self, place: _Place, known: _Known) -> bool:
         if place.by_place is None:
             return False
-        by_words = max(known.by_words, 0) if known.names_a_skill else known.by_words
-        return by_words + place.by_place < self._settings.skip_below
+        return known.by_words + place.by_place < self._settings.skip_below
 
     def _learn(self, places: Sequence[_Place], thorough: bool) -> dict[str, _Known]:
         """What is known of each text, with matches wherever they are needed."""
@@ -98,9 +105,7 @@ class Reader:
             text = place.sentence.text
             if text not in known:
                 wording = wordings[text] = self.matcher.wording(text)
-                by_words = self._filter.by_words(wording.words) if self._filter else 0.0
-                named = any(m.is_proper or (m.is_label and m.is_exact) for m in wording.mentions)
-                known[text] = _Known(by_words, named, None)
+                known[text] = _Known(self._by_words(wording), None)
             if known[text].matches is None and (
                 thorough or not self._is_skipped(place, known[text])
             ):
@@ -110,8 +115,7 @@ class Reader:
         for start in range(0, len(queue), _SENTENCES_IN_MEMORY):
             chunk = queue[start : start + _SENTENCES_IN_MEMORY]
             for wording, matches in zip(chunk, self.matcher.match(chunk), strict=True):
-                before = known[wording.text]
-                known[wording.text] = _Known(before.by_words, before.names_a_skill, matches)
+                known[wording.text] = _Known(known[wording.text].by_words, matches)
         with self._lock:
             for text, entry in known.items():
                 self._cache[text] = entry
@@ -131,20 +135,23 @@ class Reader:
             skipped = self._is_skipped(place, entry)
             if entry.matches is not None and (thorough or not skipped):
                 gate = self._gate(place, entry.by_words, entry.matches.vector)
-                gated.append((place, entry.matches, min(gate, NEGLIGIBLE) if skipped else gate))
+                gated.append((place, entry.matches, gate, skipped))
                 vectors[place.field] += 0 if skipped else gate * entry.matches.vector
         title, description = unit(vectors["title"]), unit(vectors["description"])
         topic = unit(title + description)
 
         scores, denied = np.zeros(skills, np.float32), np.zeros(skills, bool)
         passages = []
-        for place, matches, gate in gated:
+        for place, matches, gate, skipped in gated:
             factors = np.where(matches.negated, NEGLIGIBLE, self._sense_factors(matches, topic))
-            if gate > NEGLIGIBLE:
+            if not skipped:
                 denied[matches.skills] |= (factors < 0.2) & (matches.scores >= _SURE_DENIAL)
             if place.field == "title":
                 factors *= np.where(matches.mentioned, 1, self._settings.title_paraphrase_factor)
-            own = (gate * factors * matches.scores).astype(np.float32)
+            # The gate scales the odds, so a plain name gets through a doubtful sentence.
+            passed = gate * matches.scores / (1 + 1e-6 - (1 - gate) * matches.scores)
+            section = NEGLIGIBLE if skipped else np.exp((place.by_place or 0) / 2)
+            own = (section * factors * passed).astype(np.float32)
             scores[matches.skills] = np.maximum(scores[matches.skills], own)
             passages.append(Passage(place.field, place.sentence, matches, own))
         return Statement(scores, denied, title, description, passages, foreign)
@@ -154,7 +161,9 @@ class Reader:
         if place.by_place is None or self._filter is None:
             return 1.0
         odds = self._filter.by_meaning(by_words, vector) + place.by_place
-        return float(sigmoid(np.array(odds + self._settings.leniency)))
+        return float(
+            sigmoid(np.array(self._settings.doubt_slope * (odds - self._settings.doubt_below)))
+        )
 
     def _sense_factors(self, matches: Matches, topic: Floats) -> Floats:
         """Lowers Go where "go" is a verb, and rust removal where "Rust" is a language."""
@@ -167,7 +176,7 @@ class Reader:
             is_name = surest[sense.row]
             for row, skill in enumerate(matches.skills.tolist()):
                 if skill in sense.named:
-                    factors[row] *= min(1, 4 * is_name**2)
+                    factors[row] *= min(1, (is_name / _SURE_SENSE) ** 4)
                 elif skill in sense.homonyms and not matches.mentioned[row]:
                     factors[row] *= min(1, 4 * (1 - is_name) ** 2)
         return factors

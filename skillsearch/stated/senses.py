@@ -13,18 +13,23 @@ from skillsearch.text.words import Word
 
 FEATURES = (
     "topic",  # the cosine of the posting to what the name means; comes first, as it is set last
-    "sentence",  # the same for the sentence
+    "topic to word",  # the same to the bare word, in whatever sense
+    "sentence",  # these two for the sentence
+    "sentence to word",
     "usual",  # the same for the bare word: whether this is what it usually means
     "capitalised",  # as the name is, where that is not just the sentence's habit
+    "job title",  # such as Chef, which is capitalised as well
     "lower case",
+    "verb",  # in lower case or first in the sentence, and before an object
     "lower case acronym",
     "whole item",  # of a list, or all that follows "experience with"
     "lower case item",
     "beside a name",
+    "letter item",
     "after article",
     "after cue",
     "before cue",
-    "before object",  # as a verb would be
+    "before object",
     "inside other name",  # as in "Series C"
     "bias",
 )
@@ -50,6 +55,7 @@ class Sense(Struct, frozen=True):
     name: str
     row: int  # of its meaning's vector
     usual: float
+    is_job_title: bool
     named: list[int]  # skills that the name stands for
     homonyms: list[int]  # skills with the ordinary word in their names
 
@@ -67,7 +73,9 @@ class Doubt:
 class Senses:
     def __init__(self, index: Files) -> None:
         self._senses = index.json("senses", dict[str, Sense])
-        self._meanings = index.arrays("meanings")["vectors"]
+        self._meanings = index.arrays("meanings")[
+            "vectors"
+        ]  # (senses, meaning and word, dimensions)
         self._weights = in_order(index.json("sense-weights", Weights), FEATURES)
 
     def doubts(
@@ -78,21 +86,25 @@ class Senses:
         capitals = sum(word.text[0].isupper() for word in words[1:]) / max(len(words) - 1, 1)
         doubts = []
         for at, (word, sense) in enumerate(zip(words, senses, strict=True)):
-            if sense is None:
+            if sense is None or (word.text == sense.name and _is_acronym(word.text, text)):
                 continue
             before = text[: word.start].split()[-1:] or [""]
             after = text[word.end :].split()[:1] or [""]
             lower, item = word.text.islower(), (word.start, word.end) in items
             features = [
                 0,
-                vector @ self._meanings[sense.row],
+                0,
+                *(self._meanings[sense.row] @ vector),
                 sense.usual,
                 not lower and (at > 0 or before != [""]) and capitals < 0.7,
+                sense.is_job_title,
                 lower,
+                (lower or at == 0) and after[0].lower() in _OBJECTS,
                 lower and sense.name.isupper(),
                 item,
                 lower and item,
                 any(senses[max(at - 2, 0) : at]) or any(senses[at + 1 : at + 3]),
+                item and len(sense.name) == 1,
                 before[0].lower() in _ARTICLES,
                 before[0].lower() in _CUES_BEFORE,
                 any(following.form in _CUES_AFTER for following in words[at + 1 : at + 2]),
@@ -104,8 +116,13 @@ class Senses:
         return doubts
 
     def features(self, doubt: Doubt, topic: Floats) -> Floats:
-        return np.concatenate([[topic @ self._meanings[doubt.sense.row]], doubt.features[1:]])
+        return np.concatenate([self._meanings[doubt.sense.row] @ topic, doubt.features[2:]])
 
     def is_name(self, doubt: Doubt, topic: Floats) -> float:
         """The probability that the word is the name, in a posting about `topic`."""
         return float(sigmoid(self.features(doubt, topic) @ self._weights))
+
+
+def _is_acronym(word: str, sentence: str) -> bool:
+    """Capitals set PHP and SAS apart, unless the whole sentence is in capitals."""
+    return len(word) > 1 and word.isupper() and (not sentence.isupper() or len(sentence) < 20)

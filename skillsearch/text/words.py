@@ -18,6 +18,12 @@ _WORD = re.compile(
 _BRITISH = re.compile(r"(?<=\w{3}[iy])s(?=(?:e[sdr]?|ing|ations?|ational)$)")
 # Left out when names are matched, so that "operate the till" is "operate a till".
 FILLERS = frozenset(["a", "an", "the", "our", "your", "their", "its", "his", "her"])
+_IRREGULAR = {
+    "led": "lead", "built": "build", "wrote": "write", "written": "write", "taught": "teach",
+    "sold": "sell", "drove": "drive", "driven": "drive", "ran": "run", "kept": "keep",
+    "made": "make", "met": "meet", "took": "take", "gave": "give", "oversaw": "oversee",
+    "spoke": "speak", "spoken": "speak", "dealt": "deal", "children": "child",
+}  # fmt: skip
 
 _LANGUAGES = {
     "ar": "arabic", "da": "danish", "de": "german", "el": "greek", "en": "english",
@@ -53,6 +59,8 @@ def _forms(word: str, language: str) -> tuple[str, str] | None:
     if form in FILLERS:
         return None
     form = "and" if form == "&" else _BRITISH.sub("z", re.sub("['’]s$", "", form))
+    if form in _IRREGULAR:
+        return form, _stem(_IRREGULAR[form], language)
     if not form.isalpha() or len(form) <= 3:
         return form, form
     singular = form[:-1] if form[-1] == "s" and form[-2] not in "sui" else form
