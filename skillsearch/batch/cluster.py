@@ -2,11 +2,15 @@
 
 import logging
 import os
+import re
 import secrets
 import site
+import socket
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
+from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -16,6 +20,7 @@ import pyarrow as pa
 
 import skillsearch
 from skillsearch.batch.annotation import Annotation, Entry, Selection, annotate
+from skillsearch.engine import Engine
 from skillsearch.errors import SkillsearchError, needs_extra
 from skillsearch.progress import log
 
@@ -24,7 +29,8 @@ def annotate_on_ray(
     index: Path, batches: Iterable[list[Entry]], selection: Selection, device: str
 ) -> Iterator[list[Annotation]]:
     """A batch is one row in one block, so Ray neither splits nor merges batches."""
-    with _connected(index) as ray:
+    # Ray tells of a dead node on stdout, where the results may be going.
+    with redirect_stdout(sys.stderr), _connected(index) as ray:
         may_use_gpus = device == "cuda" or (device == "auto" and find_spec("sentence_transformers"))
         gpus = int(ray.cluster_resources().get("GPU", 0)) if may_use_gpus else 0
         if device == "cuda" and not gpus:
@@ -55,8 +61,12 @@ def annotate_on_ray(
 
 class _Annotator:
     def __init__(self, selection: Selection, device: str) -> None:
-        self._engine = skillsearch.open(Path.cwd(), device=device)  # Ray put the index there.
-        self._selection = selection
+        self._selection, self._device = selection, device
+
+    @cached_property
+    def _engine(self) -> Engine:
+        """Opened by the first batch: Ray prints pages about an error in a constructor."""
+        return skillsearch.open(Path.cwd(), device=self._device)  # Ray put the index there.
 
     def __call__(self, block: pa.Table) -> pa.Table:
         (batch,) = block["batch"].to_pylist()
@@ -72,6 +82,7 @@ def _block(batch: list[Entry] | list[Annotation]) -> pa.Table:
 def _connected(index: Path) -> Iterator[Any]:
     """Ray, on the cluster at RAY_ADDRESS or on a new one, with the index sent to every node."""
     address = os.environ.get("RAY_ADDRESS")
+    _check_head(address or "")
     with tempfile.TemporaryDirectory(prefix="skillsearch-") as empty:
         workers = {} if address else {"HOME": str(Path.home())}
         with _environment({} if address else private_cluster(Path(empty))):
@@ -84,7 +95,7 @@ def _connected(index: Path) -> Iterator[Any]:
                     include_dashboard=False,
                     runtime_env={"working_dir": str(index), "env_vars": workers},
                     logging_level=logging.ERROR,
-                    log_to_driver=False,  # Ray would print the workers' logs on stdout.
+                    log_to_driver=False,
                 )
             except (ConnectionError, RuntimeError, ValueError) as error:
                 raise SkillsearchError(
@@ -93,10 +104,23 @@ def _connected(index: Path) -> Iterator[Any]:
         try:
             yield ray
         except ray.exceptions.RayError as error:
-            cause = str(error).strip().splitlines()[-1]
-            raise SkillsearchError(f"The Ray job failed: {cause}") from error
+            # The message may be a worker's traceback, with Ray's advice below it.
+            causes = re.findall(r"\wError: (.+)", str(error)) or [str(error).strip()]
+            raise SkillsearchError(f"The Ray job failed: {causes[-1]}") from error
         finally:
             ray.shutdown()
+
+
+def _check_head(address: str) -> None:
+    """Ray itself keeps trying a wrong address for minutes."""
+    if match := re.fullmatch(r"([\w.-]+):(\d{1,5})", address):
+        try:
+            socket.create_connection((match[1], int(match[2])), timeout=10).close()
+        except OSError as error:
+            raise SkillsearchError(
+                f"Nothing answers at RAY_ADDRESS={address} ({error.strerror or error}). "
+                "Start the cluster, or unset RAY_ADDRESS for a local one."
+            ) from error
 
 
 def private_cluster(home: Path) -> dict[str, str]:

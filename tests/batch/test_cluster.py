@@ -1,5 +1,6 @@
 import json
 import os
+import socket
 import subprocess
 import sys
 import time
@@ -7,19 +8,21 @@ import time
 import pytest
 
 from skillsearch.batch.cluster import private_cluster
+from skillsearch.devices import choose_device
 
 pytestmark = pytest.mark.integration
 
 ROWS = 1_000
 
 # The head has no CPU, so all work is on the node that a line on stdin kills and replaces.
+# Its GPU is only declared.
 CLUSTER = """
 import sys
 from ray.cluster_utils import Cluster
 cluster = Cluster()
 try:
     cluster.add_node(num_cpus=0, include_dashboard=False)
-    worker = cluster.add_node(num_cpus=2)
+    worker = cluster.add_node(num_cpus=2, num_gpus=1)
     print("address", cluster.address, flush=True)
     for _ in sys.stdin:
         cluster.remove_node(worker, allow_graceful=False)
@@ -80,12 +83,30 @@ def test_a_run_outlives_a_worker_node(cli, start, cluster, tmp_path):
     rows = (f"{n},Analyst,You write SQL for {n} clients." for n in range(ROWS))
     source.write_text("\n".join(["id,title,description", *rows]))
     checkpoint = tmp_path / "out.jsonl.partial" / "checkpoint"
-    process = start(source, "-o", output, "--ray")
+    process = start(source, "-o", output, "--ray", "--device", "cpu")
     while process.poll() is None and not checkpoint.exists():
         time.sleep(0.02)
     assert process.poll() is None, process.stderr.read()
     cluster()
     assert json.loads(checkpoint.read_text())["rows"] < ROWS
-    _, errors = process.communicate(timeout=240)
-    assert process.returncode == 0, errors
+    printed, errors = process.communicate(timeout=240)
+    assert (process.returncode, printed) == (0, ""), errors
     assert_same(output.read_text(), cli("annotate", str(source), "-o", "-").stdout)
+
+
+def test_an_actors_failure_ends_the_run_with_its_cause(start, cluster, jobs):
+    if choose_device("auto") == "cuda":
+        pytest.skip("the declared GPU exists")
+    process = start(jobs, "-o", "-", "--ray", "--device", "cuda")
+    printed, errors = process.communicate(timeout=240)
+    assert (process.returncode, printed) == (1, "")
+    assert errors.splitlines()[-1].startswith("Error: The Ray job failed: There is no usable GPU")
+
+
+def test_a_wrong_address_is_refused(cli, jobs, monkeypatch):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("RAY_ADDRESS", f"127.0.0.1:{deaf.getsockname()[1]}")
+        result = cli("annotate", jobs, "-o", "-", "--ray")
+    assert result.exit_code == 1
+    assert "Nothing answers at RAY_ADDRESS" in result.stderr
