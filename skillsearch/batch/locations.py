@@ -6,11 +6,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 from skillsearch.errors import SkillsearchError
 
 # A pipe has no suffix to tell its format by. Text formats are told apart by `read_table`.
 _SIGNATURES = {b"\x1f\x8b": ".gz", b"PAR1": ".parquet", b"PK\x03\x04": ".xlsx"}
+
+
+def without_file_scheme(location: str) -> str:
+    """A file:// address as a path, so that it gets the care that local files do."""
+    is_file = location.lower().startswith("file://")
+    return url2pathname(urlsplit(location).path) if is_file else location
 
 
 def is_remote(location: str) -> bool:

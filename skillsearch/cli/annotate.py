@@ -27,6 +27,7 @@ from skillsearch.cli.options import device_option, index_option, selection_optio
 @selection_options(top=0)
 @device_option
 def command(
+    inputs: tuple[str, ...],
     output: str,
     id_column: str | None,
     title_column: str | None,
@@ -40,12 +41,14 @@ def command(
     or PDF files, an s3:// or gs:// address, or - for stdin. Columns with usual names are found
     without options. If a run is interrupted, the same command resumes it.
     """
-    from skillsearch.batch.locations import shown
+    from skillsearch.batch.locations import shown, without_file_scheme
     from skillsearch.batch.outputs import parse_output
     from skillsearch.batch.run import Job, run_to_output, run_to_stream
     from skillsearch.sources.columns import PostingColumns
 
-    job = Job(columns=PostingColumns(id_column, title_column, text_column), **job_options)
+    output, *sources = map(without_file_scheme, (output, *inputs))
+    columns = PostingColumns(id_column, title_column, text_column)
+    job = Job(inputs=sources, columns=columns, **job_options)
     if output == "-":
         run_to_stream(job, sys.stdout.buffer, long)
         return

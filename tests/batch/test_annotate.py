@@ -192,6 +192,8 @@ def test_the_input_is_never_overwritten(annotate, jobs, tmp_path):
         (jobs, "link.csv"),
         (jobs, "hard.csv"),
         (".", jobs),
+        (jobs, jobs.as_uri()),
+        (jobs.as_uri(), jobs),
     ]:
         assert "the input" in annotate(source, "-o", output, exit_code=1).stderr
     assert jobs.read_bytes() == before
