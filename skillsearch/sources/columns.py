@@ -92,6 +92,8 @@ class PostingColumns:
 
     def choose(self, table: Table) -> "PostingColumns":
         """The table's columns: those named here, and the rest by their usual names."""
+        if not table.columns:
+            raise SkillsearchError(f"{table.name} has no header and no readable row.")
         id_ = self.id and named_column(table, self.id, "--id-column")
         title = self.title and named_column(table, self.title, "--title-column")
         text = [named_column(table, name, "--text-column") for name in self.text]

@@ -33,7 +33,8 @@ def read_workbook(path: Path, expect: Collection[str], sheet: str | None) -> Tab
         }
     except (CalamineError, zipfile.BadZipFile) as error:
         raise SkillsearchError(
-            f"{path} cannot be read as a workbook ({error}). Save it as .xlsx, with no password."
+            f"{path} cannot be read as a workbook ({error}). "
+            "Save it as .xlsx with no password, or as CSV."
         ) from error
     fits = {name: count_expected(t.columns, expect) for name, t in tables.items() if t.columns}
     best = [name for name, fit in fits.items() if fit == max(fits.values())]

@@ -41,6 +41,11 @@ def test_a_file_without_usual_names_gets_a_list_of_its_columns():
     )
 
 
+def test_an_empty_file_is_not_asked_for_a_column():
+    with pytest.raises(SkillsearchError, match="no header and no readable row"):
+        choose()
+
+
 def test_a_misspelt_option_is_not_ignored():
     with pytest.raises(SkillsearchError, match=r"no column 'bdy' \(found: title, body\)"):
         choose("title", "body", text=["bdy"])
