@@ -17,6 +17,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from data import data_folder
+
 import skillsearch
 from skillsearch.results import MAX_DESCRIPTION_CHARACTERS
 from skillsearch.sources.tables import BadRow, read_table
@@ -76,9 +78,7 @@ def main() -> None:
     parser.add_argument("--postings", type=int, default=20_000, help="in the large run")
     parser.add_argument("--characters", type=int, default=MAX_DESCRIPTION_CHARACTERS)
     options = parser.parse_args()
-    if "SKILLSEARCH_DATA" not in os.environ:
-        sys.exit("Set SKILLSEARCH_DATA to the folder that holds mcf/.")
-    data = Path(os.environ["SKILLSEARCH_DATA"])
+    data = data_folder()
 
     counts = options.postings // GROWTH, options.postings
     small, large = runs = [annotate(data, options.index, count) for count in counts]

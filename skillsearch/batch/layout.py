@@ -70,7 +70,7 @@ def _kept(origin: Origin, long: bool) -> dict[str, Any]:
 
 
 def _flat(result: dict[str, Any], long: bool) -> list[dict[str, Any]]:
-    occupation = next(iter(result["occupations"]), {})
+    occupation: dict[str, Any] = next(iter(result["occupations"]), {})
     last = {
         "occupation": occupation.get("label"),
         "occupation_id": occupation.get("id"),
