@@ -56,6 +56,8 @@ def _taxonomy(
         not stored or catalogue_source().name in {s.name for s in stored.sources}
     ):
         return read_catalogue()
+    if stored and reading.split:
+        raise SkillsearchError("--split needs the postings to split. Give --postings PATH.")
     if stored:
         return stored
 

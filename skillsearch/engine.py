@@ -1,12 +1,15 @@
 """The engine: postings in, ranked skills out."""
 
+import functools
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 
+from skillsearch.cores import in_order, single_threaded
 from skillsearch.devices import choose_device
 from skillsearch.index.folder import Index
 from skillsearch.postings import Unusable, plain_posting
@@ -42,8 +45,9 @@ class Engine:
         self.index = index
         self.name: str = index.manifest.name
         self.build: str = index.manifest.build
+        self.device = choose_device(device)
         signals = set(index.manifest.signals) - set(without)
-        self._scorer = Scorer(index, choose_device(device), signals)
+        self._scorer = Scorer(index, self.device, signals)
         self._ranker = Ranker(index, signals)
         self._answerer = Answerer(
             index, self._ranker.cooccurrence, self._scorer.reader.matcher.cosines
@@ -90,16 +94,19 @@ class Engine:
         selection = Selection.of(self.index, top, min_score, kind, only)
         remaining = iter([postings] if isinstance(postings, str | Mapping) else postings)
         batches = iter(lambda: list(islice(remaining, BATCH_SIZE)), [])
-        return (result for batch in batches for result in self._answer(batch, selection, define))
+        answer = functools.partial(self._answer, selection=selection, define=define)
+        # While one batch is in the encoder, which frees the interpreter, the next is prepared.
+        return chain.from_iterable(in_order(ThreadPoolExecutor(2), answer, batches, ahead=1))
 
     def _answer(
         self, postings: Sequence[object], selection: Selection, define: bool, explain: bool = False
     ) -> list[Result]:
         checked = [
-            plain_posting(posting, may_be_empty=selection.given.any()) for posting in postings
+            plain_posting(posting, may_be_empty=bool(selection.given.any())) for posting in postings
         ]
         usable = [posting for posting in checked if isinstance(posting, Posting)]
-        ranked = self._rank(usable, selection, define, explain)
+        with single_threaded():
+            ranked = iter(list(self._rank(usable, selection, define, explain)) if usable else [])
         return [
             Result(status=posting.status, error=posting.error, index=self.name, build=self.build)
             if isinstance(posting, Unusable)

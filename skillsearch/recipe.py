@@ -59,6 +59,7 @@ class Stating(Section, frozen=True):
     """Finding skills in sentences."""
 
     candidates: Count = 20  # for the sentence and for each of its phrases
+    faiss: str = "Flat"  # a factory string for finding them, among 2,000 skills or more
     window: Count = 3  # tokens
     boldness: float = 0.95  # added to a match's log odds, as the fitted labels are incomplete
     doubt_below: float = 2.0  # log odds that a sentence states a skill, at which its matches' halve

@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import BinaryIO
 
 import skillsearch
-from skillsearch.batch.annotation import Annotation, Selection, annotate
+from skillsearch.batch.annotation import Annotation, Selection
 from skillsearch.batch.inputs import Inputs
 from skillsearch.batch.outputs import Output
 from skillsearch.batch.spool import Spool, open_spool
 from skillsearch.batch.summary import Summary
+from skillsearch.batch.workers import annotate_here
 from skillsearch.batch.writers import write_json_lines
 from skillsearch.engine import BATCH_SIZE
 from skillsearch.errors import SkillsearchError
@@ -104,7 +105,7 @@ class _Run:
         job, entries = self._job, islice(self._inputs.entries(), done, None)
         batches = iter(lambda: list(islice(entries, BATCH_SIZE)), [])
         if not job.ray:
-            yield from (annotate(self.engine, batch, job.selection) for batch in batches)
+            yield from annotate_here(self.engine, batches, job.selection, self._inputs.count - done)
         elif done < self._inputs.count:
             from skillsearch.batch.cluster import annotate_on_ray
 

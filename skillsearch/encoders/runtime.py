@@ -1,6 +1,5 @@
 """Running an ONNX model on the CPU."""
 
-import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -8,16 +7,9 @@ from pathlib import Path
 import onnxruntime
 
 from skillsearch.arrays import Floats, Ints
+from skillsearch.cores import cores
 
-
-def _cores() -> int:
-    """Ray sets OMP_NUM_THREADS to an actor's share of the cores."""
-    if (share := os.environ.get("OMP_NUM_THREADS", "")).isdigit():
-        return max(int(share), 1)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-_workers = ThreadPoolExecutor(_cores(), "onnx")
+_workers = ThreadPoolExecutor(cores(), "onnx")
 
 
 class OnnxModel:

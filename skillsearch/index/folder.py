@@ -5,15 +5,20 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from skillsearch.arrays import Ints, Sparse
+from skillsearch.devices import Device
 from skillsearch.errors import SkillsearchError, UnknownIndexError
 from skillsearch.index.files import Files, reading
 from skillsearch.index.manifest import MANIFEST, read_manifest
 from skillsearch.paths import home
 from skillsearch.taxonomy import Definition, Group, Occupation, Skill, name_key, positions_by_name
+
+if TYPE_CHECKING:
+    from skillsearch.index.vectors import VectorIndex
 
 STARTER = "starter"
 POINTER = "current"  # A file with the name of the generation that answers.
@@ -74,6 +79,7 @@ class Index(Files):
 
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
+        self._vectors: dict[tuple[str, Device], VectorIndex] = {}
         with reading(folder / MANIFEST):
             self.manifest = read_manifest(folder)
         # Many parts are optional, so half a copy would answer too, only worse.
@@ -118,13 +124,21 @@ class Index(Files):
         columns = np.concatenate([self.links.indices, self.tags.indices])
         return np.bincount(columns, minlength=self.links.shape[1])
 
+    def vectors(self, name: str, device: Device) -> "VectorIndex":
+        """A FAISS index that several signals read."""
+        from skillsearch.index.vectors import VectorIndex
+
+        if (name, device) not in self._vectors:
+            self._vectors[name, device] = VectorIndex(self, name, device)
+        return self._vectors[name, device]
+
     def find_skill(self, name: str) -> Skill | None:
         """The skill with this id, label or alias."""
         position = self._position(name)
         return None if position is None else self.skills[position]
 
     def find_occupation(self, name: str) -> Occupation | None:
-        position = positions_by_name(self.occupations).get(name_key(name))
+        position = self._occupations_by_name.get(name_key(name))
         return None if position is None else self.occupations[position]
 
     def positions(self, names: Iterable[str]) -> tuple[list[int], list[str]]:
@@ -139,6 +153,10 @@ class Index(Files):
     @cached_property
     def _by_id(self) -> dict[str, int]:
         return {skill.id: position for position, skill in enumerate(self.skills)}
+
+    @cached_property
+    def _occupations_by_name(self) -> dict[str, int]:
+        return positions_by_name(self.occupations)
 
     @cached_property
     def _by_name(self) -> dict[str, int]:

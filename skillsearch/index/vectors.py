@@ -1,7 +1,6 @@
 """Inner-product search with FAISS, on the CPU or a GPU."""
 
 import threading
-from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,7 @@ from skillsearch.index.files import Files, reading
 
 EXACT = "Flat"
 _GPU_MAX_DEPTH = 2048
+_COSINES_AT_ONCE = 1 << 20
 _gpu_lock = threading.Lock()  # FAISS's GPU indexes are not thread-safe, even for searching.
 
 
@@ -38,43 +38,46 @@ def write_vectors(files: Files, name: str, vectors: Floats, factory: str = EXACT
 class VectorIndex:
     def __init__(self, files: Files, name: str, device: Device, probes: int = 1) -> None:
         with reading(path := _path(files, name)):
-            self._index = faiss.read_index(str(path), faiss.IO_FLAG_MMAP_IFC)
+            self._index: Any = faiss.read_index(str(path), faiss.IO_FLAG_MMAP_IFC)
+        self._rows, self._device = int(self._index.ntotal), device
+        self.vectors: Floats = np.empty((0, 0), np.float32)  # (rows, dimensions), if exact
         if inverted := faiss.try_extract_index_ivf(self._index):
             inverted.nprobe = probes
-        on_gpu = device == "cuda" and faiss.get_num_gpus()
-        self._gpu_index = _to_gpu(self._index) if on_gpu else None
-
-    def __len__(self) -> int:
-        return int(self._index.ntotal)
-
-    @cached_property
-    def vectors(self) -> Floats:
-        """(rows, dimensions) of an exact index. A copy: NumPy is slow on the unaligned file."""
-        vectors: Floats = self._index.reconstruct_n(0, len(self))
-        return vectors
+        elif isinstance(self._index, faiss.IndexFlat):
+            self.vectors = self._index.reconstruct_n(0, self._rows)  # The file is not aligned.
+            self._index = self._index if device == "cuda" else None
 
     def search(self, queries: Floats, depth: int) -> tuple[Floats, Ints]:
         """Cosines and rows, each (queries, depth), best first. A missing row is -1."""
-        depth = min(depth, len(self))
-        lock: AbstractContextManager[Any] = nullcontext()
-        index = self._index
-        if self._gpu_index is not None and depth <= _GPU_MAX_DEPTH:
-            index, lock = self._gpu_index, _gpu_lock
-        with lock:
-            cosines, rows = index.search(np.ascontiguousarray(queries, np.float32), depth)
-        return cosines, rows
+        queries, depth = np.ascontiguousarray(queries, np.float32), min(depth, self._rows)
+        if self._device == "cuda" and depth <= _GPU_MAX_DEPTH:
+            with _gpu_lock:
+                if self._gpu_index is not None:
+                    return tuple(self._gpu_index.search(queries, depth))
+        if not self.vectors.size:
+            return tuple(self._index.search(queries, depth))
+        # FAISS's wheel has an old BLAS. On a recent CPU, NumPy's took a quarter of the time.
+        heap = faiss.ResultHeap(len(queries), depth, keep_max=True)
+        step = max(_COSINES_AT_ONCE // max(len(queries), 1), 1)
+        for start in range(0, self._rows, step):
+            block = queries @ self.vectors[start : start + step].T
+            heap.heaps.addn(block.shape[1], faiss.swig_ptr(block), start, 0, len(queries))
+        heap.finalize()
+        return heap.D, heap.I
 
     def cosines(self, queries: Floats) -> Floats:
         """(queries, rows): the whole ranking of an exact index, which needs no search."""
         return queries @ self.vectors.T
 
-
-def _to_gpu(index: Any) -> Any:
-    """A copy on the GPU, or None for a kind that has none there, such as HNSW."""
-    try:
-        return faiss.index_cpu_to_all_gpus(index, ngpu=1)
-    except RuntimeError:
-        return None
+    @cached_property
+    def _gpu_index(self) -> Any:
+        """A copy on the GPU, or None for a kind that has none there, such as HNSW."""
+        try:
+            return (
+                faiss.index_cpu_to_all_gpus(self._index, ngpu=1) if faiss.get_num_gpus() else None
+            )
+        except RuntimeError:
+            return None
 
 
 def _path(files: Files, name: str) -> Path:

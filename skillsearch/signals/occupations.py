@@ -46,7 +46,7 @@ class OccupationSignal:
             self._own = NearestOccupations(index, "occupations", settings, device)
             self._occupations, self._links = index.occupations, index.links
             self._spread, self._telling = index.sparse("spread"), index.sparse("telling-links")
-            self._skills = VectorIndex(index, "skills", device)
+            self._skills = index.vectors("skills", device)
         if index.has("catalogue-names.faiss"):
             self._catalogue = NearestOccupations(index, "catalogue", settings, device)
             self._titles = index.json("catalogue-titles", list[str])

@@ -5,18 +5,20 @@ import numpy as np
 from skillsearch.arrays import Floats, unit
 from skillsearch.index.draft import Draft
 from skillsearch.index.files import Arrays
-from skillsearch.index.vectors import write_vectors
+from skillsearch.index.vectors import EXACT, write_vectors
 from skillsearch.learned import ADAPTED_ENCODERS, learned_arrays, learned_weights
 from skillsearch.progress import log
 from skillsearch.stated.ambiguity import write_senses
 from skillsearch.stated.lexicon import (
     Lexicon,
     has_habitual_capitals,
-    proper_labels,
     names_of,
+    proper_labels,
     with_words,
 )
 from skillsearch.stated.overlap import overlap_tables
+
+_FEWEST_FOR_APPROXIMATING = 2000
 
 # Texts with nothing in common. Their mean is the direction that an encoder gives every text.
 _UNRELATED = (
@@ -43,9 +45,10 @@ def write_stated(draft: Draft) -> None:
     draft.write_json("lexicon", Lexicon.of(names, habitual_capitals=habitual))
 
     adapter = _adapter(draft)
-    write_vectors(
-        draft, "stated", unit((draft.skill_vectors - adapter["centre"]) @ adapter["skill"])
-    )
+    vectors = unit((draft.skill_vectors - adapter["centre"]) @ adapter["skill"])
+    write_vectors(draft, "stated", vectors)
+    if draft.recipe.stating.faiss != EXACT and len(vectors) >= _FEWEST_FOR_APPROXIMATING:
+        write_vectors(draft, "candidates", vectors, draft.recipe.stating.faiss)
     tables = overlap_tables(names, len(draft.skills))
     tables |= {"centre": adapter["centre"], "adapter": adapter["sentence"]}
     draft.write_arrays("stated", tables | {"traits": _traits(draft)})

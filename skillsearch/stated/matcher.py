@@ -18,6 +18,7 @@ from skillsearch.stated.senses import Doubt, Senses
 from skillsearch.text.negation import negated_spans
 from skillsearch.text.words import Word, split_words
 
+_PROBES = 16
 _KEPT = 12  # for a sentence, beside all that score at least:
 _WORTH_KEEPING = 0.02
 
@@ -56,6 +57,10 @@ class Matcher:
         self._searches = "definitions" in signals
         self._lexicon = index.json("lexicon", Lexicon) if "mentions" in signals else None
         self._skills = VectorIndex(index, "stated", device)
+        is_approximate = index.has("candidates.faiss")
+        self._nearest = (
+            VectorIndex(index, "candidates", device, _PROBES) if is_approximate else self._skills
+        )
         self._tables = index.arrays("stated")
         self._weights = in_order(index.json("stated-weights", Weights), FEATURES)
         self.senses = Senses(index)
@@ -116,9 +121,9 @@ class Matcher:
             return [np.empty(0, np.int64)] * len(parts)
         # A sentence of one phrase is not searched for twice.
         queries = [own.queries[1:] if len(own.items) == 1 else own.queries for own in parts]
-        _, rows = self._skills.search(np.concatenate(queries), self._settings.candidates)
+        _, rows = self._nearest.search(np.concatenate(queries), self._settings.candidates)
         return [
-            own.ravel()
+            own[own >= 0]
             for own in np.split(rows, np.cumsum([len(q) for q in queries[:-1]], dtype=int))
         ]
 

@@ -12,7 +12,7 @@ from skillsearch.stated.lexicon import Name
 from skillsearch.text.words import Word
 
 _NAMES, _STEMS = 8, 5  # kept for a skill, and for a name (its rarest)
-_BUCKETS = 1 << 20
+_BUCKETS = 1 << 16
 _LINKS = frozenset(["and", "of", "in", "to", "with", "for", "on", "at", "as", "from", "by"])
 
 
@@ -24,7 +24,7 @@ def overlap_tables(names: Sequence[tuple[Name, Sequence[Word]]], skills: int) ->
             sorted({word.stem for word in words if word.form not in _LINKS})
         )
     uses = Counter(stem for own in by_skill.values() for stem in {s for name in own for s in name})
-    stems = np.zeros((skills, _NAMES, _STEMS), np.int32)
+    stems = np.zeros((skills, _NAMES, _STEMS), np.uint16)
     counts = np.full(stems.shape, np.inf)
     for skill, own in by_skill.items():
         for slot, name_stems in enumerate(own[:_NAMES]):

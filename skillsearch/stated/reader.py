@@ -85,9 +85,11 @@ class Reader:
     def _by_words(self, wording: Wording) -> float:
         """The filter's log odds, which a name that is hardly there by chance lifts."""
         odds = self._filter.by_words(wording.words) if self._filter else 0.0
-        if any(m.is_proper or (m.is_label and m.last > m.first) for m in wording.mentions):
-            return max(odds, min(odds + _NAME_LIFT, _NAME_ODDS))
-        return odds
+        names = [m for m in wording.mentions if m.is_proper or (m.is_label and m.last > m.first)]
+        opens = any(not m.first and not m.is_proper for m in names)  # as a duty does
+        return (
+            max(odds, min(odds + _NAME_LIFT * (1 + opens), _NAME_ODDS + opens)) if names else odds
+        )
 
     def _is_skipped(self, place: _Place, known: _Known) -> bool:
         if place.by_place is None:

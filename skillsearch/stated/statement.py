@@ -1,8 +1,8 @@
 """What one posting states."""
 
+from collections import defaultdict
 from dataclasses import dataclass
-
-import numpy as np
+from functools import cached_property
 
 from skillsearch.arrays import Bools, Floats
 from skillsearch.results import Evidence, Field
@@ -23,7 +23,7 @@ class Passage:
     scores: Floats
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Statement:
     scores: Floats  # (skills,): the best evidence for each
     denied: Bools  # (skills,): named, but as not needed or in another sense
@@ -34,18 +34,23 @@ class Statement:
 
     def evidence(self, skill: int) -> tuple[Evidence, ...]:
         """The best places that state the skill, in the order of the text."""
-        floor = _NEARLY_AS_GOOD * self.scores[skill]
-        places = [
-            (-passage.scores[row], number, row)
-            for number, passage in enumerate(self.passages)
-            for row in np.flatnonzero(passage.matches.skills == skill)
-            if passage.scores[row] >= floor
-        ]
-        best = sorted((number, row) for _, number, row in sorted(places)[:_MOST_EVIDENCE])
-        found = (
-            quote(self.passages[at], *self.passages[at].matches.spans[row]) for at, row in best
-        )
-        return tuple(dict.fromkeys(found))
+        best = sorted(self._places.get(skill, ()))[:_MOST_EVIDENCE]
+        places = ((self.passages[at], row) for at, row in sorted(place[1:] for place in best))
+        return tuple(dict.fromkeys(quote(p, *p.matches.spans[row]) for p, row in places))
+
+    @cached_property
+    def _places(self) -> dict[int, list[tuple[float, int, int]]]:
+        """By skill: the negated score, the passage and the row there of each good place."""
+        places = defaultdict(list)
+        for at, passage in enumerate(self.passages):
+            skills, scores = passage.matches.skills, passage.scores
+            good = (scores >= _NEARLY_AS_GOOD * self.scores[skills]).tolist()
+            for row, (skill, score) in enumerate(
+                zip(skills.tolist(), scores.tolist(), strict=True)
+            ):
+                if good[row]:
+                    places[skill].append((-round(score, 4), at, row))
+        return places
 
 
 def quote(passage: Passage, start: int, end: int) -> Evidence:
