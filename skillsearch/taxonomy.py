@@ -1,6 +1,7 @@
 """What sources yield, the store keeps and an index is made from."""
 
 import hashlib
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
@@ -11,7 +12,7 @@ Part = Literal["train", "valid", "test"]
 
 def name_key(name: str) -> str:
     """The form under which names that differ only in case or spacing are one."""
-    return " ".join(name.casefold().split())
+    return " ".join(unicodedata.normalize("NFC", name.casefold()).split())
 
 
 def other_names(label: str, names: Iterable[str]) -> tuple[str, ...]:
@@ -107,7 +108,7 @@ class Taxonomy(Struct, frozen=True):
     language: str = "en"
 
 
-def positions_by_name(concepts: Sequence[Skill] | Sequence[Occupation]) -> dict[str, int]:
+def positions_by_name(concepts: Sequence[Skill | Occupation]) -> dict[str, int]:
     """The position for the `name_key` of each id, label and alias, which win in that order."""
     aliases = {name_key(a): at for at, concept in enumerate(concepts) for a in concept.aliases}
     labels = {name_key(concept.label): at for at, concept in enumerate(concepts)}

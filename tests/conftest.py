@@ -10,6 +10,7 @@ from hypothesis import settings
 
 import skillsearch
 from skillsearch.cli import main
+from tests.postings import labelled_postings, write_postings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -63,3 +64,25 @@ def data():
     if not os.environ.get("SKILLSEARCH_DATA"):
         pytest.skip("SKILLSEARCH_DATA does not name the folder of public data")
     return Path(os.environ["SKILLSEARCH_DATA"])
+
+
+@pytest.fixture(scope="session")
+def tagged_home(starter_home, tmp_path_factory):
+    """A home that also has `tagged`, an index of labelled postings, and `test.jsonl` for it."""
+    from skillsearch.building import build
+
+    folder = tmp_path_factory.mktemp("tagged") / "skillsearch"
+    shutil.copytree(starter_home, folder)
+    write_postings(folder / "test.jsonl", labelled_postings(120, seed=1))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SKILLSEARCH_HOME", str(folder))
+        build("tagged", postings=[write_postings(folder / "train.jsonl", labelled_postings(480))])
+    return folder
+
+
+@pytest.fixture
+def tagged(tagged_home, home):
+    """Makes `home` a copy of `tagged_home`, and returns the path of the test postings."""
+    shutil.rmtree(home)
+    shutil.copytree(tagged_home, home)
+    return home / "test.jsonl"

@@ -14,7 +14,7 @@ from skillsearch.evaluation.titles import title_benchmark
 from skillsearch.index.draft import Draft
 from skillsearch.index.folder import Index, locate
 from skillsearch.ranking.priors import priors_of
-from skillsearch.ranking.shipped import TRAINED, linear_features
+from skillsearch.ranking.shipped import SET_WEIGHTS, TRAINED, linear_features
 from skillsearch.signals.scorer import Scorer
 from skillsearch.taxonomy import Taxonomy
 
@@ -38,7 +38,7 @@ def examples(index: Index) -> tuple[list[str], np.ndarray, np.ndarray]:
 def fit(names: list[str], values: np.ndarray, truth: np.ndarray) -> dict[str, float]:
     importance = np.repeat(100 / truth.sum(axis=1), truth.shape[1])  # Each title counts the same.
     weights = fit_weights(names, values.reshape(-1, len(names)), truth.ravel(), importance, 30)
-    return {name: weights[name] for name in names}
+    return {name: SET_WEIGHTS.get(name, weights[name]) for name in names}
 
 
 def mean_average_precision(scores: np.ndarray, truth: np.ndarray) -> float:

@@ -72,7 +72,7 @@ def _installed(packages: tuple[str, ...]) -> list[str]:
 
 def _evaluate(module: str, expression: str) -> tuple[str, str]:
     """The value, or else the error. In another process: mismatched libraries can crash."""
-    code = f"import {module}; print({expression})"
+    code = f"import os; os.environ['ORT_DISABLE_TELEMETRY'] = '1'; import {module}; print({expression})"
     done = subprocess.run(
         [sys.executable, "-P", "-c", code], capture_output=True, text=True, errors="replace"
     )

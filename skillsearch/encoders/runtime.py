@@ -1,10 +1,9 @@
 """Running an ONNX model on the CPU."""
 
+import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-
-import onnxruntime
 
 from skillsearch.arrays import Floats, Ints
 from skillsearch.cores import cores
@@ -20,6 +19,10 @@ class OnnxModel:
     """
 
     def __init__(self, path: Path) -> None:
+        # Read on import. Without it, ONNX Runtime reports its use to its maker.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 3
         options.intra_op_num_threads = 1

@@ -2,23 +2,21 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any, TypeVar
 
 import numpy as np
 
 from skillsearch.arrays import Ints, Sparse
-from skillsearch.devices import Device
 from skillsearch.errors import SkillsearchError, UnknownIndexError
 from skillsearch.index.files import Files, reading
 from skillsearch.index.manifest import MANIFEST, read_manifest
 from skillsearch.paths import home
 from skillsearch.taxonomy import Definition, Group, Occupation, Skill, name_key, positions_by_name
 
-if TYPE_CHECKING:
-    from skillsearch.index.vectors import VectorIndex
+T = TypeVar("T")
 
 STARTER = "starter"
 POINTER = "current"  # A file with the name of the generation that answers.
@@ -79,7 +77,7 @@ class Index(Files):
 
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
-        self._vectors: dict[tuple[str, Device], VectorIndex] = {}
+        self._shared: dict[Hashable, Any] = {}
         with reading(folder / MANIFEST):
             self.manifest = read_manifest(folder)
         # Many parts are optional, so half a copy would answer too, only worse.
@@ -124,13 +122,12 @@ class Index(Files):
         columns = np.concatenate([self.links.indices, self.tags.indices])
         return np.bincount(columns, minlength=self.links.shape[1])
 
-    def vectors(self, name: str, device: Device) -> "VectorIndex":
-        """A FAISS index that several signals read."""
-        from skillsearch.index.vectors import VectorIndex
-
-        if (name, device) not in self._vectors:
-            self._vectors[name, device] = VectorIndex(self, name, device)
-        return self._vectors[name, device]
+    def shared(self, make: Callable[..., T], *arguments: Hashable) -> T:
+        """`make(self, *arguments)`, made once for all who read this index."""
+        if (key := (make, arguments)) not in self._shared:
+            self._shared[key] = make(self, *arguments)
+        made: T = self._shared[key]
+        return made
 
     def find_skill(self, name: str) -> Skill | None:
         """The skill with this id, label or alias."""

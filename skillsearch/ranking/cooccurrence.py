@@ -32,7 +32,7 @@ class Cooccurrence:
         if texts.shape[0] < _FEWEST_TEXTS or not texts.nnz:
             return False
         settings = draft.recipe.cooccurrence
-        draft.write_sparse("cooccurrence", _regress(texts, settings.ridge, settings.partners))
+        draft.write_sparse("cooccurrence", regress(texts, settings.ridge, settings.partners))
         return True
 
     def __init__(self, index: Index) -> None:
@@ -71,7 +71,7 @@ class Cooccurrence:
         return dict(zip(pulls.col[order].tolist(), rows[pulls.row[order]].tolist(), strict=True))
 
 
-def _regress(texts: Sparse, ridge: float, partners: int) -> Sparse:
+def regress(texts: Sparse, ridge: float, partners: int) -> Sparse:
     """(skills, skills): for each skill, its largest weights on others."""
     skills = texts.shape[1]
     uses = (texts > 0).sum(axis=0)

@@ -22,8 +22,9 @@ _MOST_ABOVE_THRESHOLD = 1.6  # log odds: an inference is never as sure as a plai
 TRAINED = ", trained"  # marks the weights for an index with a classifier
 _MARGIN = 1e-3
 _UNNAMED_TOOL = np.float32(4)  # log odds
-# For a few labelled postings. The data that the shipped weights are fitted on has none.
-_UNFITTED = {"wording vote": 0.4, "title vote": 0.3}
+# Set, not fitted. The titles that the others are fitted on come with no postings, and rank few of
+# an occupation's own skills, which users expect to see first.
+SET_WEIGHTS = {"wording vote": 0.4, "title vote": 0.3, "occupation links": 2.0}
 
 
 def linear_features(signal: Scores) -> Features:
@@ -40,7 +41,7 @@ class ShippedFusion:
     def build(draft: "Draft") -> None:
         weights = learned_weights("titles", draft.recipe.encoder, TRAINED if draft.model else "")
         prior = sum(weights[name] * values for name, values in priors_of(draft).items())
-        draft.write_json("fusion-weights", _UNFITTED | weights)
+        draft.write_json("fusion-weights", weights | SET_WEIGHTS)
         draft.write_arrays(
             "prior", {"prior": np.asarray(prior), "proper": proper_labels(draft.skills)}
         )
@@ -84,7 +85,7 @@ class ShippedFusion:
         counts = np.minimum(np.max([0 * most, *expected], axis=0), most).round().astype(int)
         bars = list(map(_bar, logits, stated | batch.denied | batch.given, counts))
         above = logits - np.array(bars, np.float32)[:, None]
-        above = np.where(above > 0, _MOST_ABOVE_THRESHOLD * above / (above + 2).clip(2), above)
+        above = np.where(above > 0, _MOST_ABOVE_THRESHOLD * above / (np.abs(above) + 1), above)
         inferred = sigmoid(
             above + np.float32(np.log(max(threshold, 1e-6) / max(1 - threshold, 1e-6)))
         )

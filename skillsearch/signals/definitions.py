@@ -41,7 +41,7 @@ class DefinitionSignal:
     def __init__(self, index: Index, device: Device) -> None:
         self._recipe = index.manifest.recipe
         self._settings = self._recipe.definitions
-        self._own = index.vectors("skills", device)
+        self._own = index.shared(VectorIndex, "skills", device)
         self._written = {
             configuration: VectorIndex(index, f"definitions-{number}", device)
             for number, configuration in enumerate(

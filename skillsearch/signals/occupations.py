@@ -46,7 +46,7 @@ class OccupationSignal:
             self._own = NearestOccupations(index, "occupations", settings, device)
             self._occupations, self._links = index.occupations, index.links
             self._spread, self._telling = index.sparse("spread"), index.sparse("telling-links")
-            self._skills = index.vectors("skills", device)
+            self._skills = index.shared(VectorIndex, "skills", device)
         if index.has("catalogue-names.faiss"):
             self._catalogue = NearestOccupations(index, "catalogue", settings, device)
             self._titles = index.json("catalogue-titles", list[str])
@@ -80,7 +80,7 @@ class OccupationSignal:
         shares = sparse_shares.toarray()
         features = {
             "occupations": np.log((sparse_shares @ self._spread).toarray() + _FLOOR),
-            "occupation links": np.sqrt(shares),
+            "occupation links": shares**2,
             "occupation centroid": self._skills.cosines(unit(sparse_shares @ self._skills.vectors)),
         }
 

@@ -13,6 +13,8 @@ from skillsearch.signals.base import Batch, Configuration, Scores
 from skillsearch.signals.registry import SIGNALS
 from skillsearch.stated.reader import Reader
 
+_FOR_READING = frozenset(["definitions", "mentions"])  # the signals that find stated skills
+
 
 class Scorer:
     def __init__(self, index: Index, device: Device, signals: Collection[str]) -> None:
@@ -20,7 +22,7 @@ class Scorer:
         self._encoder = load_encoder(manifest.recipe.encoder, device, manifest.encoder_revision)
         self._language = manifest.language
         self._titles = TitleDefinitions(manifest.recipe, index.definitions, device=device)
-        self.reader = Reader(index, self._encoder, device, signals)
+        self.reader = index.shared(Reader, self._encoder, device, _FOR_READING.intersection(signals))
         self._signals = {
             name: kind(index, device) for name, kind in SIGNALS.items() if name in signals
         }

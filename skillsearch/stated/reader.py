@@ -22,7 +22,7 @@ from skillsearch.text.sentences import Sentence, split_sentences
 # this low must ask for a `thorough` reading.
 NEGLIGIBLE = 0.04
 
-_CACHED_SENTENCES = 20_000  # about 3 kB each
+_CACHED_SENTENCES = 25_000  # about 3 kB each
 _SENTENCES_IN_MEMORY = 1024
 _NAME_LIFT, _NAME_ODDS = 2.5, 1.0  # by how much, and how far at most
 _SURE_SENSE = 0.6  # the probability from which a word counts in full as the name

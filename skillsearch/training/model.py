@@ -30,7 +30,7 @@ class Shape(NamedTuple):
 
 
 class NameAttention(nn.Module):
-    """Whether a name is in the text in part, in full, in order and in the title, weighted by skill."""
+    """Whether a name is there in part, in full, in order and in the title, weighted by skill."""
 
     names: Tensor  # (skills, tokens), filled up by repeating the last
     pairs: Tensor  # the same for adjacent tokens; a name of one token has the last bucket
