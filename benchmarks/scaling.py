@@ -8,9 +8,7 @@ Each run of `annotate` is a process of its own, so its time includes loading the
 import argparse
 import itertools
 import json
-import os
 import re
-import subprocess
 import sys
 import tempfile
 import time
@@ -18,6 +16,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from data import data_folder
+from processes import SKILLSEARCH, Cost, measure
 
 import skillsearch
 from skillsearch.results import MAX_DESCRIPTION_CHARACTERS
@@ -42,20 +41,12 @@ def postings(data: Path) -> Iterator[dict[str, str]]:
                 yield {"title": row["title"], "description": text}
 
 
-def annotate(data: Path, index: str, count: int) -> tuple[float, float]:
-    """Seconds and peak megabytes."""
+def annotate(data: Path, index: str, count: int) -> Cost:
     with tempfile.TemporaryDirectory() as folder:
         source, output = Path(folder, "in.jsonl"), Path(folder, "out.jsonl")
         with source.open("w") as file:
             file.writelines(json.dumps(p) + "\n" for p in itertools.islice(postings(data), count))
-        launch = [sys.executable, "-c", "from skillsearch.cli import main; main()"]
-        start = time.perf_counter()
-        process = subprocess.Popen([*launch, "annotate", source, "-o", output, "-i", index])
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-    if status:
-        sys.exit("annotate failed")
-    return seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+        return measure(*SKILLSEARCH, "annotate", source, "-o", output, "-i", index)
 
 
 def query_seconds(data: Path, index: str, characters: int) -> float:

@@ -36,7 +36,9 @@ def test_skills_are_unique_and_sorted_by_score_then_id(engine):
 def test_only_and_kind_come_before_the_threshold_and_top(engine):
     options = {"only": ["SQL", "welding", "ETL"], "min_score": 0}
     assert labels(engine.query("data engineer", ADVERT, top=2, **options)) == ["SQL", "ETL"]
-    assert labels(engine.query("data engineer", ADVERT, top=1, kind="inferred", **options)) == ["ETL"]
+    assert labels(engine.query("data engineer", ADVERT, top=1, kind="inferred", **options)) == [
+        "ETL"
+    ]
 
 
 def test_the_plain_stated_ranking_is_as_deep_as_asked(engine):
@@ -54,7 +56,15 @@ def test_bad_options_are_refused_before_anything_is_read(engine, options):
 
 
 def test_annotate_gives_one_result_for_whatever_it_is_given(engine):
-    postings = [Posting(title="baker"), {"description": ADVERT}, ADVERT, " ", None, 7, "x" * 200_001]
+    postings = [
+        Posting(title="baker"),
+        {"description": ADVERT},
+        ADVERT,
+        " ",
+        None,
+        7,
+        "x" * 200_001,
+    ]
     statuses = [result.status for result in engine.annotate(postings)]
     assert statuses == ["ok", "ok", "ok", "empty", "empty", "error", "error"]
 
@@ -86,7 +96,9 @@ def test_evidence_is_a_slice_of_the_plain_text(engine, title, description):
     for skill in engine.query(**fields, kind="stated", min_score=0).skills:
         assert skill.evidence
         for place in skill.evidence:
-            assert skillsearch.plain_text(fields[place.field])[place.start : place.end] == place.text
+            assert (
+                skillsearch.plain_text(fields[place.field])[place.start : place.end] == place.text
+            )
 
 
 def test_another_language_is_warned_of(engine):

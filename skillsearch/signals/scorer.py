@@ -22,7 +22,9 @@ class Scorer:
         self._encoder = load_encoder(manifest.recipe.encoder, device, manifest.encoder_revision)
         self._language = manifest.language
         self._titles = TitleDefinitions(manifest.recipe, index.definitions, device=device)
-        self.reader = index.shared(Reader, self._encoder, device, _FOR_READING.intersection(signals))
+        self.reader = index.shared(
+            Reader, self._encoder, device, _FOR_READING.intersection(signals)
+        )
         self._signals = {
             name: kind(index, device) for name, kind in SIGNALS.items() if name in signals
         }

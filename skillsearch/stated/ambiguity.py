@@ -68,21 +68,35 @@ def write_senses(draft: Draft, names: Sequence[tuple[Name, Sequence[Word]]]) -> 
     return gained
 
 
+def short_names(draft: Draft, names: Sequence[tuple[Name, Sequence[Word]]]) -> Iterator[Name]:
+    """A product's name without its maker's, such as Photoshop, if it is rare and unique."""
+    owners = defaultdict(set)
+    for name, words in names:
+        for word in words:
+            owners[word.form].add(name.skill)
+    for name, words in names:
+        is_product = name.is_label and len(words) == 2 and all(w.text[0].isupper() for w in words)
+        if is_product and len(owners[words[1].form]) == 1 and not _is_common(draft, words[1].text):
+            yield Name(name.skill, words[1].text, False)
+
+
+def _is_common(draft: Draft, word: str) -> bool:
+    """A word that the encoder keeps in one piece is a common one. "PostgreSQL" is not."""
+    return len(draft.encoder.tokenizer.encode(word.lower(), add_special_tokens=False).ids) == 1
+
+
 def _proper_names(draft: Draft, skills: Sequence[Skill]) -> dict[str, tuple[str, str]]:
     """For each doubtful name, its spelling and its skill's definition with the name taken out."""
 
-    def doubtful() -> Iterator[Name]:
-        # A word that the encoder keeps in one piece is a common one. "PostgreSQL" is not.
-        for name in sorted(names_of(skills), key=lambda name: name.is_label):
-            if name.text.isalpha() and name.text[0].isupper():
-                pieces = draft.encoder.tokenizer.encode(name.text.lower(), add_special_tokens=False)
-                if len(pieces.ids) == 1:
-                    yield name
-
+    doubtful = (
+        name
+        for name in sorted(names_of(skills), key=lambda name: name.is_label)
+        if name.text.isalpha() and name.text[0].isupper() and _is_common(draft, name.text)
+    )
     return {
         name.text.casefold(): (
             name.text,
             re.sub(rf"(?i)\b{name.text}\b", "", skills[name.skill].definition),
         )
-        for name in doubtful()
+        for name in doubtful
     }

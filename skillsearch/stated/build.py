@@ -8,7 +8,7 @@ from skillsearch.index.files import Arrays
 from skillsearch.index.vectors import EXACT, write_vectors
 from skillsearch.learned import ADAPTED_ENCODERS, learned_arrays, learned_weights
 from skillsearch.progress import log
-from skillsearch.stated.ambiguity import write_senses
+from skillsearch.stated.ambiguity import short_names, write_senses
 from skillsearch.stated.lexicon import (
     Lexicon,
     has_habitual_capitals,
@@ -42,6 +42,7 @@ def write_stated(draft: Draft) -> None:
     habitual = has_habitual_capitals(draft.skills)
     names = with_words(names_of(draft.skills), language)
     names += with_words(write_senses(draft, names), language)
+    names += [] if habitual else with_words(short_names(draft, names), language)
     draft.write_json("lexicon", Lexicon.of(names, habitual_capitals=habitual))
 
     adapter = _adapter(draft)

@@ -33,7 +33,9 @@ def assert_onnx_equals_torch(folder):
     for shape in ((1, 3), (3, 14)):
         batch = [{"ids": draw.integers(1000, 9000, shape), "segments": draw.integers(1, 3, shape)}]
         expected = next(TorchModel(Files(folder), "cpu").run(batch))
-        assert next(OnnxModel(folder / "model.onnx").run(batch)) == pytest.approx(expected, abs=0.05)
+        assert next(OnnxModel(folder / "model.onnx").run(batch)) == pytest.approx(
+            expected, abs=0.05
+        )
 
 
 def test_a_trained_model_ranks_survives_builds_and_goes_stale(cli, tagged, home, tmp_path):
@@ -43,7 +45,9 @@ def test_a_trained_model_ranks_survives_builds_and_goes_stale(cli, tagged, home,
     assert float(result.stdout.split("of ")[1].split()[0]) > 0.6
     assert_onnx_equals_torch(root / "model")
 
-    script = "import skillsearch, sys; skillsearch.open('tagged').query('cook'); print(*sys.modules)"
+    script = (
+        "import skillsearch, sys; skillsearch.open('tagged').query('cook'); print(*sys.modules)"
+    )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert "onnxruntime" in loaded.stdout.split()
     assert "torch" not in loaded.stdout.split()
@@ -60,7 +64,9 @@ def test_a_trained_model_ranks_survives_builds_and_goes_stale(cli, tagged, home,
 
 def test_an_interrupted_run_resumes_to_the_same_weights(cli, tagged, home, monkeypatch):
     root = use_recipe(home, "tagged", "[training]\nepochs = 2\nbottleneck = 16")
-    monkeypatch.setattr("skillsearch.train.build", lambda name, device: skillsearch.open(name).index)
+    monkeypatch.setattr(
+        "skillsearch.train.build", lambda name, device: skillsearch.open(name).index
+    )
     assert cli("train", "tagged").exit_code == 0
     unbroken = (root / "model" / "weights.safetensors").read_bytes()
 
@@ -121,6 +127,8 @@ def test_cab_has_an_example_for_each_skill_and_each_posting():
 
 
 def test_the_model_and_its_loop_import_neither_faiss_nor_the_store():
-    script = "import skillsearch.training.loop, skillsearch.training.start, sys; print(*sys.modules)"
+    script = (
+        "import skillsearch.training.loop, skillsearch.training.start, sys; print(*sys.modules)"
+    )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert {"torch", "faiss", "sqlalchemy"} & set(loaded.stdout.split()) == {"torch"}
