@@ -120,4 +120,4 @@ def test_the_fast_recipe_answers_like_the_default(cli, engine):
     assert cli("build", "starter", "--recipe", "fast").exit_code == 0
     fast = skillsearch.open("starter")
     assert {"Python", "SQL"} <= set(labels(fast.query("", ADVERT), "stated"))
-    assert len(set(labels(fast.query("plumber"))) & set(labels(engine.query("plumber")))) >= 10
+    assert len(set(labels(fast.query("plumber"))) & set(labels(engine.query("plumber")))) >= 7

@@ -16,6 +16,8 @@ from skillsearch.stated.senses import FEATURES, Senses
 from skillsearch.text.phrases import split_phrases
 from skillsearch.text.words import split_words
 
+RARE_CASE = 0.3
+
 
 def main(encoder: str) -> None:
     rows = [line.split("\t") for line in examples.lines("senses.tsv")]
@@ -34,8 +36,12 @@ def main(encoder: str) -> None:
                 if doubt.start == start:
                     features += [senses.features(doubt, topic) for topic in topics]
                     truth += [rows[row][0] == "1"] * len(topics)
-    weights = fit_weights(FEATURES, np.array(features), np.array(truth), strength=10)
-    right = (np.array(features) @ [weights[name] for name in FEATURES] > 0) == truth
+    features, truth = np.array(features), np.array(truth)
+    # The examples are balanced. In real postings, a capital mostly does mean the name.
+    lower, job = (features[:, FEATURES.index(name)] > 0 for name in ("lower case", "job title"))
+    importance = np.where((truth == lower) & ~job, RARE_CASE, 1)
+    weights = fit_weights(FEATURES, features, truth, importance, strength=10)
+    right = (features @ [weights[name] for name in FEATURES] > 0) == truth
     print(f"Right on {right.mean():.1%} of the {len(truth)} examples that it was fitted on")
     save_weights("senses", encoder, weights)
 

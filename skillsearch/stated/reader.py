@@ -25,6 +25,7 @@ NEGLIGIBLE = 0.04
 _CACHED_SENTENCES = 25_000  # about 3 kB each
 _SENTENCES_IN_MEMORY = 1024
 _NAME_LIFT, _NAME_ODDS = 2.5, 1.0  # by how much, and how far at most
+_LONG = 20  # words
 _SURE_SENSE = 0.6  # the probability from which a word counts in full as the name
 _SURE_DENIAL = 0.15  # the score from which a negated match also rules the skill out as inferred
 
@@ -86,10 +87,13 @@ class Reader:
         """The filter's log odds, which a name that is hardly there by chance lifts."""
         odds = self._filter.by_words(wording.words) if self._filter else 0.0
         names = [m for m in wording.mentions if m.is_proper or (m.is_label and m.last > m.first)]
-        opens = any(not m.first and not m.is_proper for m in names)  # as a duty does
-        return (
-            max(odds, min(odds + _NAME_LIFT * (1 + opens), _NAME_ODDS + opens)) if names else odds
-        )
+        if not names:
+            return odds
+        if any(not m.first and not m.is_proper for m in names):  # A duty opens with its name.
+            return max(odds, min(odds + 2 * _NAME_LIFT, 2 * _NAME_ODDS))
+        if len(wording.words) > _LONG and wording.text[-1].isalnum():  # many sentences, unmarked
+            return max(odds, 2 * _NAME_ODDS)
+        return max(odds, min(odds + _NAME_LIFT, _NAME_ODDS))
 
     def _is_skipped(self, place: _Place, known: _Known) -> bool:
         if place.by_place is None:

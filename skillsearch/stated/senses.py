@@ -24,6 +24,7 @@ FEATURES = (
     "lower case acronym",
     "whole item",  # of a list, or all that follows "experience with"
     "lower case item",
+    "lower case in running text",
     "beside a name",
     "letter item",
     "after article",
@@ -103,6 +104,7 @@ class Senses:
                 lower and sense.name.isupper(),
                 item,
                 lower and item,
+                lower and not item and word.end < len(text) and text[word.end] == " ",
                 any(senses[max(at - 2, 0) : at]) or any(senses[at + 1 : at + 3]),
                 item and len(sense.name) == 1,
                 before[0].lower() in _ARTICLES,
