@@ -142,7 +142,8 @@ class Cooccurring(Section, frozen=True):
 
 
 class Ranking(Section, frozen=True):
-    fusion: Literal["learned", "mean"] = "learned"  # "mean" is the definitions' cosine alone
+    # "plain" is the classifier's probability, or without a classifier the definitions' cosine.
+    fusion: Literal["learned", "plain"] = "learned"
     threshold: Share = 0.3  # where there are too few labelled postings to choose one
     inferred_for_title: Count = 25  # the most that pass the threshold
     inferred_for_description: Count = 10
@@ -170,7 +171,6 @@ class Recipe(Section, frozen=True):
 def read_recipe(name: str) -> str:
     """The TOML of a shipped recipe or of a file, validated."""
     known = {path.stem: path for path in shipped("indexes").glob("recipes/*.toml")}
-    known |= {path.parent.name: path for path in shipped("indexes").glob("*/recipe.toml")}
     path = known.get(name, Path(name))
     if not path.is_file():
         raise SkillsearchError(

@@ -4,9 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Protocol
 
-import numpy as np
-
-from skillsearch.arrays import Floats
+from skillsearch.arrays import Floats, sigmoid
 from skillsearch.index.folder import Index
 from skillsearch.ranking.cooccurrence import Cooccurrence
 from skillsearch.ranking.learned import LearnedFusion
@@ -21,14 +19,20 @@ class Fusion(Protocol):
         """Scores from 0 to 1 (postings, skills), and if asked each signal's part in them."""
 
 
-class MeanFusion:
-    """The published methods: the definitions' cosine and nothing else."""
+class PlainFusion:
+    """The published methods: the classifier's probability, or else the definitions' cosine."""
 
     def fuse(
         self, batch: Batch, scores: dict[str, Scores], explain: bool
     ) -> tuple[Floats, Features]:
-        features = scores["definitions"].features if "definitions" in scores else {}
-        return (1 + features.get("definitions", np.zeros_like(batch.evidence))) / 2, features
+        for name, scale in (("classifier", sigmoid), ("definitions", _from_cosine)):
+            if name in scores:
+                return scale(scores[name].features[name]), scores[name].features
+        return batch.evidence, {}
+
+
+def _from_cosine(cosines: Floats) -> Floats:
+    return (1 + cosines) / 2
 
 
 @dataclass(frozen=True)
@@ -43,8 +47,8 @@ class Ranker:
     def __init__(self, index: Index, signals: Collection[str]) -> None:
         self.cooccurrence = Cooccurrence(index) if "cooccurrence" in signals else None
         self._fusion: Fusion
-        if index.manifest.recipe.ranking.fusion == "mean":
-            self._fusion = MeanFusion()
+        if index.manifest.recipe.ranking.fusion == "plain":
+            self._fusion = PlainFusion()
         elif index.has("fusion.json"):
             self._fusion = LearnedFusion(index, self.cooccurrence)
         else:
