@@ -62,12 +62,12 @@ class Stating(Section, frozen=True):
     faiss: str = "Flat"  # a factory string for finding them, among 2,000 skills or more
     window: Count = 3  # tokens
     boldness: float = 0.95  # added to a match's log odds, as the fitted labels are incomplete
-    doubt_below: float = 2.0  # log odds that a sentence states a skill, at which its matches' halve
+    doubt_below: float = 1.9  # log odds that a sentence states a skill, at which its matches' halve
     doubt_slope: Positive = 1.5
     skip_below: float = -0.7  # log odds, from words alone, below which a sentence is not encoded
     heading_penalty: float = 5.0  # log odds, under a heading that is surely "Benefits" or the like
     duplicate_cosine: Share = 0.5  # from which two skills for one phrase are near-duplicates
-    duplicate_factor: Share = 0.5
+    duplicate_factor: Share = 0.6  # for the worse one, which also stays below the threshold
     title_paraphrase_factor: Share = 0.4  # A title that only resembles a skill implies it.
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -49,7 +49,7 @@ def write_senses(draft: Draft, names: Sequence[tuple[Name, Sequence[Word]]]) -> 
         exact = {name.skill for name, _, length in users[key] if length == 1 and key in own}
         named = exact | {skill for skill, cosine in fit.items() if cosine >= _SAME_MEANING}
         endings = {
-            n.skill for n, last, _ in users[key] if last and n.text.endswith(spelling)
+            n.skill for n, last, _ in users[key] if last and n.text.endswith(f" {spelling}")
         } & named
         if endings and not exact:
             gained.append(
@@ -68,19 +68,7 @@ def write_senses(draft: Draft, names: Sequence[tuple[Name, Sequence[Word]]]) -> 
     return gained
 
 
-def short_names(draft: Draft, names: Sequence[tuple[Name, Sequence[Word]]]) -> Iterator[Name]:
-    """A product's name without its maker's, such as Photoshop, if it is rare and unique."""
-    owners = defaultdict(set)
-    for name, words in names:
-        for word in words:
-            owners[word.form].add(name.skill)
-    for name, words in names:
-        is_product = name.is_label and len(words) == 2 and all(w.text[0].isupper() for w in words)
-        if is_product and len(owners[words[1].form]) == 1 and not _is_common(draft, words[1].text):
-            yield Name(name.skill, words[1].text, False)
-
-
-def _is_common(draft: Draft, word: str) -> bool:
+def is_common(draft: Draft, word: str) -> bool:
     """A word that the encoder keeps in one piece is a common one. "PostgreSQL" is not."""
     return len(draft.encoder.tokenizer.encode(word.lower(), add_special_tokens=False).ids) == 1
 
@@ -91,7 +79,7 @@ def _proper_names(draft: Draft, skills: Sequence[Skill]) -> dict[str, tuple[str,
     doubtful = (
         name
         for name in sorted(names_of(skills), key=lambda name: name.is_label)
-        if name.text.isalpha() and name.text[0].isupper() and _is_common(draft, name.text)
+        if name.text.isalpha() and name.text[0].isupper() and is_common(draft, name.text)
     )
     return {
         name.text.casefold(): (

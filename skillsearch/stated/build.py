@@ -8,14 +8,13 @@ from skillsearch.index.files import Arrays
 from skillsearch.index.vectors import EXACT, write_vectors
 from skillsearch.learned import ADAPTED_ENCODERS, learned_arrays, learned_weights
 from skillsearch.progress import log
-from skillsearch.stated.ambiguity import short_names, write_senses
 from skillsearch.stated.lexicon import (
     Lexicon,
     has_habitual_capitals,
     names_of,
     proper_labels,
-    with_words,
 )
+from skillsearch.stated.names import searched_names
 from skillsearch.stated.overlap import overlap_tables
 
 _FEWEST_FOR_APPROXIMATING = 2000
@@ -40,9 +39,7 @@ _UNRELATED = (
 def write_stated(draft: Draft) -> None:
     language, encoder = draft.taxonomy.language, draft.recipe.encoder
     habitual = has_habitual_capitals(draft.skills)
-    names = with_words(names_of(draft.skills), language)
-    names += with_words(write_senses(draft, names), language)
-    names += [] if habitual else with_words(short_names(draft, names), language)
+    names = searched_names(draft)
     draft.write_json("lexicon", Lexicon.of(names, habitual_capitals=habitual))
 
     adapter = _adapter(draft)

@@ -54,6 +54,7 @@ class Matcher:
         self._encoder = encoder
         self._language = index.manifest.language
         self._settings = index.manifest.recipe.stating
+        self._folded_at_most = 0.9 * index.manifest.recipe.ranking.threshold
         self._searches = "definitions" in signals
         self._lexicon = index.json("lexicon", Lexicon) if "mentions" in signals else None
         self._skills = VectorIndex(index, "stated", device)
@@ -132,7 +133,9 @@ class Matcher:
         order = np.argsort(-scores, kind="stable")
         order = order[: max(_KEPT, int((scores >= _WORTH_KEEPING).sum()))]
         skills, spans, mentioned = found.skills[order], found.spans[order], found.mentioned[order]
-        scores = scores[order] * self._fold(skills, spans, mentioned)
+        scores = scores[order]
+        folded = np.minimum(self._settings.duplicate_factor * scores, self._folded_at_most)
+        scores = np.where(self._is_duplicate(skills, spans, mentioned), folded, scores)
         negated = np.zeros(len(skills), bool)
         for start, end in negated_spans(sentence.text):
             negated |= (spans[:, 0] < end) & (start < spans[:, 1])
@@ -143,16 +146,16 @@ class Matcher:
         ]
         return Matches(vector.copy(), skills, scores, spans, mentioned, negated, doubts)
 
-    def _fold(self, skills: Ints, spans: Ints, mentioned: Bools) -> Floats:
-        """A factor that lowers a skill whose words a better, similar one has already taken."""
+    def _is_duplicate(self, skills: Ints, spans: Ints, mentioned: Bools) -> Bools:
+        """Whether a better, similar skill has already taken each one's words."""
         vectors = self._skills.vectors[skills]
         starts, ends = spans.T
         shared = np.minimum.outer(ends, ends) - np.maximum.outer(starts, starts)
         same_words = 2 * shared > ends - starts
         similar = vectors @ vectors.T >= self._settings.duplicate_cosine
         named_apart = mentioned & ((starts[:, None] != starts) | (ends[:, None] != ends))
-        is_duplicate = np.triu(same_words & similar & ~named_apart, 1).any(axis=0)
-        return np.where(is_duplicate, self._settings.duplicate_factor, 1).astype(np.float32)
+        is_duplicate: Bools = np.triu(same_words & similar & ~named_apart, 1).any(axis=0)
+        return is_duplicate
 
 
 def _is_settled(doubt: Doubt, sentence: Wording) -> bool:

@@ -7,6 +7,7 @@ from functools import cached_property
 from skillsearch.arrays import Bools, Floats
 from skillsearch.results import Evidence, Field
 from skillsearch.stated.matcher import Matches
+from skillsearch.text.phrases import trimmed
 from skillsearch.text.sentences import Sentence
 
 _MOST_EVIDENCE = 3
@@ -54,12 +55,13 @@ class Statement:
 
 
 def quote(passage: Passage, start: int, end: int) -> Evidence:
-    """The evidence for a span of the sentence, widened to whole words."""
+    """The evidence for a span of the sentence, in whole words."""
     text, start, end = passage.sentence.text, int(start), int(end)
     while start and _joined(text[start - 1], text[start]):
         start -= 1
     while end < len(text) and _joined(text[end - 1], text[end]):
         end += 1
+    start, end = trimmed(text, start, end)
     offset = passage.sentence.start
     return Evidence(
         field=passage.field, start=offset + start, end=offset + end, text=text[start:end]

@@ -47,6 +47,9 @@ _TRAILER = re.compile(
 _CORE = re.compile(
     r"(?:(?<![\w.])\.(?=[^\W\d_]))?[^\W_](?:.*[^\W_])?[\u0300-\u036f]*[+#]{0,2}", re.S
 )
+_LINK = r"(?:and|or|an?|the|of|to|in|into|for|with|by|on|at|as|that|when|are|is)"
+_LINKS_BEFORE = re.compile(rf"(?:{_LINK} )+(?=\w)")
+_LINKS_AFTER = re.compile(rf"(?<=\S)(?:,? {_LINK})+\Z")
 
 
 def split_phrases(sentence: str) -> list[tuple[int, int]]:
@@ -62,6 +65,18 @@ def split_phrases(sentence: str) -> list[tuple[int, int]]:
     if not found and (whole := _CORE.search(sentence)):
         return [whole.span()]
     return found
+
+
+def trimmed(sentence: str, start: int, end: int) -> tuple[int, int]:
+    """The span without punctuation and linking words at its ends, if that leaves anything."""
+    core = _CORE.search(sentence, start, end)
+    if not core:
+        return start, end
+    start, end = core.span()
+    if opening := _LINKS_BEFORE.match(sentence, start, end):
+        start = opening.end()
+    closing = _LINKS_AFTER.search(sentence, start, end)
+    return start, closing.start() if closing else end
 
 
 def _trim(sentence: str, start: int, end: int) -> tuple[int, int] | None:
