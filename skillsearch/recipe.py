@@ -61,9 +61,10 @@ class Stating(Section, frozen=True):
     candidates: Count = 20  # for the sentence and for each of its phrases
     faiss: str = "Flat"  # a factory string for finding them, among 2,000 skills or more
     window: Count = 3  # tokens
-    boldness: float = 0.95  # added to a match's log odds, as the fitted labels are incomplete
-    doubt_below: float = 1.9  # log odds that a sentence states a skill, at which its matches' halve
-    doubt_slope: Positive = 1.5
+    boldness: float = 1.35  # added to a match's log odds, as the fitted labels are incomplete
+    doubt_below: float = 1.9  # log odds that words express a skill, at which a match's odds halve
+    tagger_share: Share = 0.7  # of those log odds; the rest is the filter's
+    doubt_slope: Positive = 1.3
     skip_below: float = -0.7  # log odds, from words alone, below which a sentence is not encoded
     heading_penalty: float = 5.0  # log odds, under a heading that is surely "Benefits" or the like
     duplicate_cosine: Share = 0.5  # from which two skills for one phrase are near-duplicates
@@ -102,19 +103,19 @@ class Training(Section, frozen=True):
     max_tokens: Annotated[int, Meta(ge=16)] = 1024  # in a piece of text
     fewest_uses: int = 0  # Above 0, text is lower-cased and loses stop words and rarer words.
     pooling: Literal["cls", "mean"] = "mean"
-    bottleneck: Annotated[int, Meta(ge=0)] = 512  # tanh units; 0 leaves the layer out
+    bottleneck: Annotated[int, Meta(ge=0)] = 1024  # tanh units; 0 leaves the layer out
     label_vectors: Literal["tuned", "fixed", "none"] = "tuned"  # They start from the definitions.
     name_attention: bool = True  # Each skill looks for its own name among the tokens.
     loss: Literal["sigmoid", "softmax"] = "sigmoid"
     cab: Literal["first", "mixed", "off"] = "first"  # when the artificial examples are shown
-    cab_hidden: Share = 0.0  # the share of a posting's names that its artificial example lacks
+    cab_hidden: Share = 0.5  # the share of a posting's names that its artificial example lacks
     epochs: Count = 4
     patience: Count = 2  # epochs without a better validation score
     most_steps: Count = 1_000_000
     batch: Count = 128
-    encoder_rate: Positive = 3e-3
-    head_rate: Positive = 3e-3
-    dropout: Share = 0.2
+    encoder_rate: Positive = 7e-4
+    head_rate: Positive = 2e-3
+    dropout: Share = 0.3
     token_dropout: Share = 0.2
     title_only: Share = 0.15  # the share of postings shown without their description
     seed: Annotated[int, Meta(ge=0)] = 0
@@ -134,6 +135,7 @@ class TitleTraining(Training, frozen=True):
     head_rate: Positive = 3e-4
     dropout: Share = 0.0
     token_dropout: Share = 0.0
+    cab_hidden: Share = 0.0
 
 
 class Cooccurring(Section, frozen=True):

@@ -110,7 +110,7 @@ def test_another_language_is_warned_of(engine):
 def test_a_multilingual_encoder_reads_another_language(cli, tmp_path):
     (tmp_path / "skills.txt").write_text("bookkeeping\nwelding steel\nbaking bread\nwound care\n")
     built = cli("build", "own", "--from", tmp_path / "skills.txt", "--recipe", "multilingual")
-    assert "goes without it" in built.stderr
+    assert "goes without" in built.stderr
     result = skillsearch.open("own").query("", GERMAN)
     assert set(labels(result, "stated")) == {"bookkeeping", "welding steel"}
     assert not result.warnings

@@ -8,6 +8,8 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from benchmarks.data import data_folder, read_csv, read_json_lines
 from skillsearch.sources.esco import esco_files, read_esco
 from skillsearch.taxonomy import Taxonomy
@@ -67,16 +69,21 @@ def skillskape_sentences() -> list[Labelled]:
     return [Labelled(row["sentence"], _ids(ast.literal_eval(row["skills"]))) for row in rows]
 
 
-def skillspan_sentences() -> dict[str, bool]:
-    """SkillSpan's training sentences, less those in a test file, and whether each has a skill."""
+def skillspan_marks() -> dict[str, np.ndarray]:
+    """SkillSpan's training sentences, less those in a test file, with a 1 for each character of a
+    skill or knowledge span."""
     tested = {
         row["sentence"] for n in ("tech", "house") for row in read_csv(f"sentences/{n}_test.csv")
     }
-    return {
-        sentence: set(row["tags_skill"] + row["tags_knowledge"]) != {"O"}
-        for row in read_json_lines("sentences/skillspan_train.jsonl.gz")
-        if (sentence := " ".join(row["tokens"])) not in tested and len(row["tokens"]) < 80
-    }
+    marks = {}
+    for row in read_json_lines("sentences/skillspan_train.jsonl.gz"):
+        tokens = row["tokens"]
+        if (sentence := " ".join(tokens)) not in tested and len(tokens) < 80:
+            tags = zip(row["tags_skill"], row["tags_knowledge"], strict=True)
+            marks[sentence] = np.repeat(
+                [int(t != ("O", "O")) for t in tags], [len(t) + 1 for t in tokens]
+            )
+    return marks
 
 
 def _ids(labels: list[str]) -> set[str]:

@@ -8,10 +8,7 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.fit import examples
 from benchmarks.fit.output import save_arrays
-from skillsearch.encoders.cache import embed_cached
-from skillsearch.encoders.loading import load_encoder
 from skillsearch.index.draft import incidence
-from skillsearch.learned import ADAPTED_ENCODERS
 from skillsearch.stated.filter import BUCKETS, terms
 from skillsearch.text.words import split_words
 
@@ -29,7 +26,7 @@ def fit(features: object, truth: list[bool], importance: list[float], freedom: f
 
 
 def main() -> None:
-    rows = [(text, has_skill, 1.0) for text, has_skill in examples.skillspan_sentences().items()]
+    rows = [(text, marks.any(), 1.0) for text, marks in examples.skillspan_marks().items()]
     rows += [(text, True, 1.5) for text in examples.lines("skill.txt")]
     rows += [
         (text, False, 2.0)
@@ -42,9 +39,6 @@ def main() -> None:
     ]
     texts, truth, importance = map(list, zip(*rows, strict=True))
     weights = {"words": fit(bags(texts), truth, importance, 10)}
-    for name in ADAPTED_ENCODERS:
-        vectors = embed_cached(load_encoder(name, "cpu"), texts, "Embedding sentences")
-        weights[name] = fit(vectors, truth, importance, 5)
 
     above_skills, above_none = (
         examples.lines("skill-headings.txt"),
@@ -54,7 +48,7 @@ def main() -> None:
     weights["headings"] = fit(
         bags(above_skills + above_none), truth, [2.0 if t else 1.0 for t in truth], 30
     )
-    save_arrays("filter", weights, ", ".join(ADAPTED_ENCODERS))
+    save_arrays("filter", weights, "any")
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ def texts() -> list[str]:
     found = [text for c in concepts for text in (*c.names, f"{c.label}: {c.definition}")]
     found += [text for written in examples.written_sentences() for text in written[:2]]
     found += [
-        *examples.skillspan_sentences(),
+        *examples.skillspan_marks(),
         *examples.lines("skill.txt"),
         *examples.lines("no-skill.txt"),
     ]

@@ -52,9 +52,10 @@ def write_stated(draft: Draft) -> None:
     draft.write_arrays("stated", tables | {"traits": _traits(draft)})
     draft.write_json("stated-weights", learned_weights("stated", encoder))
     if language == "en":
-        weights = learned_arrays("filter")
-        head = {"vector": weights[encoder]} if encoder in weights else {}
-        draft.write_arrays("filter", {key: weights[key] for key in ("words", "headings")} | head)
+        draft.write_arrays("filter", learned_arrays("filter"))
+        taggers = ((*key.rsplit(" ", 1), own) for key, own in learned_arrays("tagger").items())
+        if tagger := {name: own for its, name, own in taggers if its == encoder}:
+            draft.write_arrays("tagger", tagger)
 
 
 def _adapter(draft: Draft) -> Arrays:
@@ -62,7 +63,10 @@ def _adapter(draft: Draft) -> Arrays:
     identity = np.eye(draft.encoder.dimensions, dtype=np.float32)
     if draft.recipe.encoder in ADAPTED_ENCODERS:
         return learned_arrays("adapter") | {"centre": 0 * identity[0]}
-    log.info("The shipped adapter is for %s, so this index goes without it.", ADAPTED_ENCODERS[0])
+    log.info(
+        "The shipped adapter and tagger are for %s, so this index goes without.",
+        ADAPTED_ENCODERS[0],
+    )
     # Some encoders give any two texts a cosine of 0.7. Centring puts all on one scale.
     centre = draft.embed(_UNRELATED, "a baseline").mean(axis=0)
     centre *= centre @ centre

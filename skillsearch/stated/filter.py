@@ -15,7 +15,6 @@ from skillsearch.text.sentences import Sentence
 from skillsearch.text.words import Word, split_words
 
 BUCKETS = 1 << 16
-_WORDS_SHARE = 0.65
 
 
 def terms(words: Sequence[Word]) -> list[int]:
@@ -33,7 +32,7 @@ def log_odds(weights: Floats, words: Sequence[Word]) -> float:
 
 
 class SentenceFilter:
-    """Two English linear models: one on words, before the encoder, and one on its vector."""
+    """Two English linear models, on a sentence's words and its heading's. They need no encoder."""
 
     def __init__(self, weights: Arrays, settings: Stating) -> None:
         self._weights = weights
@@ -48,13 +47,6 @@ class SentenceFilter:
         is_stock_heading = sentence.is_heading and names_section(sentence.text)
         penalty = 2.0 if is_stock_heading else self._heading_odds(sentence.heading)
         return -self._settings.heading_penalty * penalty
-
-    def by_meaning(self, by_words: float, vector: Floats) -> float:
-        """The log odds once the sentence is encoded."""
-        head = self._weights.get("vector")
-        if head is None:
-            return by_words
-        return _WORDS_SHARE * by_words + (1 - _WORDS_SHARE) * float(vector @ head[:-1] + head[-1])
 
     def _judge_heading(self, heading: str) -> float:
         """From 0 for a heading that may have skills below it to 1 for one that surely has none."""

@@ -15,6 +15,7 @@ from skillsearch.stated.features import FEATURES, Candidates, Parts, describe
 from skillsearch.stated.lexicon import Lexicon, Mention
 from skillsearch.stated.overlap import overlap
 from skillsearch.stated.senses import Doubt, Senses
+from skillsearch.stated.tagger import tag
 from skillsearch.text.negation import negated_spans
 from skillsearch.text.words import Word, split_words
 
@@ -42,6 +43,7 @@ class Matches:
     spans: Ints  # (skills, 2), in the sentence
     mentioned: Bools
     negated: Bools
+    tagged: Floats | None  # the log odds that the span expresses any skill
     doubts: list[Doubt]
 
 
@@ -64,6 +66,7 @@ class Matcher:
         )
         self._tables = index.arrays("stated")
         self._weights = in_order(index.json("stated-weights", Weights), FEATURES)
+        self._tagger = index.arrays("tagger") if index.has("tagger.safetensors") else None
         self.senses = Senses(index)
 
     def wording(self, text: str) -> Wording:
@@ -73,7 +76,7 @@ class Matcher:
     def match(self, sentences: Sequence[Wording]) -> list[Matches]:
         encoded = self._encoder.encode([sentence.text for sentence in sentences])
         return [
-            self._rank(sentence, vectors.vector, *found) if found else _nothing(vectors.vector)
+            self._rank(sentence, vectors, *found) if found else _nothing(vectors.vector)
             for sentence, vectors, found in zip(
                 sentences, encoded, self.candidates(sentences, encoded), strict=True
             )
@@ -128,7 +131,9 @@ class Matcher:
             for own in np.split(rows, np.cumsum([len(q) for q in queries[:-1]], dtype=int))
         ]
 
-    def _rank(self, sentence: Wording, vector: Floats, parts: Parts, found: Candidates) -> Matches:
+    def _rank(
+        self, sentence: Wording, encoded: Encoded, parts: Parts, found: Candidates
+    ) -> Matches:
         scores = sigmoid(found.features @ self._weights + self._settings.boldness)
         order = np.argsort(-scores, kind="stable")
         order = order[: max(_KEPT, int((scores >= _WORTH_KEEPING).sum()))]
@@ -141,10 +146,15 @@ class Matcher:
             negated |= (spans[:, 0] < end) & (start < spans[:, 1])
         doubts = [
             doubt
-            for doubt in self.senses.doubts(sentence.text, sentence.words, parts.items, vector)
+            for doubt in self.senses.doubts(
+                sentence.text, sentence.words, parts.items, encoded.vector
+            )
             if not _is_settled(doubt, sentence)
         ]
-        return Matches(vector.copy(), skills, scores, spans, mentioned, negated, doubts)
+        tagged = tag(self._tagger, encoded, spans) if self._tagger else None
+        return Matches(
+            encoded.vector.copy(), skills, scores, spans, mentioned, negated, tagged, doubts
+        )
 
     def _is_duplicate(self, skills: Ints, spans: Ints, mentioned: Bools) -> Bools:
         """Whether a better, similar skill has already taken each one's words."""
@@ -171,4 +181,4 @@ def _is_settled(doubt: Doubt, sentence: Wording) -> bool:
 def _nothing(vector: Floats) -> Matches:
     none = np.empty(0, bool)
     skills, spans = np.empty(0, np.int64), np.empty((0, 2), np.int64)
-    return Matches(vector, skills, np.empty(0, np.float32), spans, none, none, [])
+    return Matches(vector, skills, np.empty(0, np.float32), spans, none, none, None, [])

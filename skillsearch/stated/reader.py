@@ -25,6 +25,7 @@ NEGLIGIBLE = 0.04
 _CACHED_SENTENCES = 25_000  # about 3 kB each
 _SENTENCES_IN_MEMORY = 1024
 _NAME_LIFT, _NAME_ODDS = 2.5, 1.0  # by how much, and how far at most
+_TAGGER_OFFSET = 1.0  # puts its log odds on the scale of the filter's
 _LONG = 20  # words
 _SURE_SENSE = 0.6  # the probability from which a word counts in full as the name
 _SURE_DENIAL = 0.15  # the score from which a negated match also rules the skill out as inferred
@@ -140,9 +141,9 @@ class Reader:
             entry = known[place.sentence.text]
             skipped = self._is_skipped(place, entry)
             if entry.matches is not None and (thorough or not skipped):
-                gate = self._gate(place, entry.by_words, entry.matches.vector)
+                gate = self._gates(place, entry.by_words, entry.matches)
                 gated.append((place, entry.matches, gate, skipped))
-                vectors[place.field] += 0 if skipped else gate * entry.matches.vector
+                vectors[place.field] += 0 if skipped else gate.max(initial=0) * entry.matches.vector
         title, description = unit(vectors["title"]), unit(vectors["description"])
         topic = unit(title + description)
 
@@ -162,14 +163,14 @@ class Reader:
             passages.append(Passage(place.field, place.sentence, matches, own))
         return Statement(scores, denied, title, description, passages, foreign)
 
-    def _gate(self, place: _Place, by_words: float, vector: Floats) -> float:
-        """How far to believe that the sentence states any skill."""
-        if place.by_place is None or self._filter is None:
-            return 1.0
-        odds = self._filter.by_meaning(by_words, vector) + place.by_place
-        return float(
-            sigmoid(np.array(self._settings.doubt_slope * (odds - self._settings.doubt_below)))
-        )
+    def _gates(self, place: _Place, by_words: float, matches: Matches) -> Floats:
+        """How far to believe that the words of each match express any skill."""
+        if place.by_place is None:
+            return np.ones_like(matches.scores)
+        settings, odds = self._settings, np.full_like(matches.scores, by_words)
+        if matches.tagged is not None:
+            odds += settings.tagger_share * (matches.tagged + _TAGGER_OFFSET - by_words)
+        return sigmoid(settings.doubt_slope * (odds + place.by_place - settings.doubt_below))
 
     def _sense_factors(self, matches: Matches, topic: Floats) -> Floats:
         """Lowers Go where "go" is a verb, and rust removal where "Rust" is a language."""
