@@ -84,8 +84,21 @@ def test_threads_get_the_same_answers(engine):
     assert [labels(result) for result in together] == [labels(fresh.query("", t)) for t in texts]
 
 
-PIECES = ["Python", "C++", "first aid", "cafe\u0301", "İ", "ß", "🚀", "👩‍🔧", "\r\n", "\n- ", ". ", ", ",
-          " ", " and ", "<b>", "&amp;", "**", "Excel", "看護", "\ud83d", "manage budgets"]  # fmt: skip
+PIECES = ["Python", "C++", "first aid", "manage budgets", "Excel", "cafe\u0301", "İ", "ß", "看護"]
+PIECES += [
+    "🚀",
+    "👩\u200d🔧",
+    "\ud83d",
+    "\r\n",
+    "\n- ",
+    ". ",
+    ", ",
+    " ",
+    " and ",
+    "<b>",
+    "&amp;",
+    "**",
+]
 TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=14).map("".join)
 
 

@@ -72,10 +72,9 @@ def _installed(packages: tuple[str, ...]) -> list[str]:
 
 def _evaluate(module: str, expression: str) -> tuple[str, str]:
     """The value, or else the error. In another process: mismatched libraries can crash."""
-    code = f"import os; os.environ['ORT_DISABLE_TELEMETRY'] = '1'; import {module}; print({expression})"
-    done = subprocess.run(
-        [sys.executable, "-P", "-c", code], capture_output=True, text=True, errors="replace"
-    )
+    command = [sys.executable, "-P", "-c", f"import {module}; print({expression})"]
+    quiet = {"ORT_DISABLE_TELEMETRY": "1", **os.environ}
+    done = subprocess.run(command, env=quiet, capture_output=True, text=True, errors="replace")
     if done.returncode == 0:
         return done.stdout.strip(), ""
     return "", done.stderr.strip().rpartition("\n")[2] or f"exit status {done.returncode}"

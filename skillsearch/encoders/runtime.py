@@ -28,6 +28,8 @@ class OnnxModel:
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # It plans memory per input shape, and ours vary.
         self._session = onnxruntime.InferenceSession(str(path), options, ["CPUExecutionProvider"])
+        # An export drops the inputs that its model does not read.
+        self._inputs = [given.name for given in self._session.get_inputs()]
         self.width: int = self._session.get_outputs()[0].shape[-1]
 
     def run(self, batches: Sequence[dict[str, Ints]]) -> Iterator[Floats]:
@@ -36,5 +38,5 @@ class OnnxModel:
         return spread(self._run, batches)
 
     def _run(self, inputs: dict[str, Ints]) -> Floats:
-        output: Floats = self._session.run(None, inputs)[0]
+        output: Floats = self._session.run(None, {name: inputs[name] for name in self._inputs})[0]
         return output

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -77,7 +77,7 @@ class Index(Files):
 
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
-        self._shared: dict[Hashable, Any] = {}
+        self._shared: dict[object, Any] = {}
         with reading(folder / MANIFEST):
             self.manifest = read_manifest(folder)
         # Many parts are optional, so half a copy would answer too, only worse.
@@ -122,7 +122,7 @@ class Index(Files):
         columns = np.concatenate([self.links.indices, self.tags.indices])
         return np.bincount(columns, minlength=self.links.shape[1])
 
-    def shared(self, make: Callable[..., T], *arguments: Hashable) -> T:
+    def shared(self, make: Callable[..., T], *arguments: object) -> T:
         """`make(self, *arguments)`, made once for all who read this index."""
         if (key := (make, arguments)) not in self._shared:
             self._shared[key] = make(self, *arguments)

@@ -32,7 +32,7 @@ def write_vectors(files: Files, name: str, vectors: Floats, factory: str = EXACT
         ) from error
     index.add(vectors)
     # Written by Python, so that a full disk is an OSError like any other.
-    _path(files, name).write_bytes(faiss.serialize_index(index))
+    _path(files, name).write_bytes(faiss.serialize_index(index).data)
 
 
 class VectorIndex:

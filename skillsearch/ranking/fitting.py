@@ -93,8 +93,10 @@ def sample(
 
 
 def _views(posting: Posting, draw: np.random.Generator) -> Iterator[tuple[Posting, bool]]:
-    """Users also ask with a title alone, or with a description alone."""
+    """Users also ask with a title alone, a description alone, or known skills alone."""
     yield posting, True
+    if draw.random() < 0.2:
+        yield Posting(), False
     if posting.title.strip() and posting.description.strip():
         if draw.random() < 0.6:
             yield Posting(title=posting.title), False

@@ -98,7 +98,7 @@ class LearnedFusion:
             return np.array([START + self._first.logits(own) for own in inputs])
 
         logits = first()
-        parts = {name: logits - first([name]) for name in scores} if explain else {}
+        parts: Features = {name: logits - first([name]) for name in scores} if explain else {}
         if self._cooccurrence and self._second:
             usage = features[ALWAYS]["usage"]
             inputs = (

@@ -49,6 +49,7 @@ class Network:
         step = _adam(weights)
         mean, deviation = features.mean(axis=0, dtype=float), features.std(axis=0, dtype=float)
         constant = deviation < 1e-6  # Left as it is, it shows whether its group is there.
+        weights["hidden"][constant & (mean == 0)] = 0  # Nothing can be learned of these.
         scaling = {
             "mean": np.where(constant, 0, mean).astype(np.float32),
             "scale": np.where(constant, np.abs(mean).clip(1), deviation.clip(0.05)).astype(

@@ -27,7 +27,7 @@ class PlainFusion:
     ) -> tuple[Floats, Features]:
         for name, scale in (("classifier", sigmoid), ("definitions", _from_cosine)):
             if name in scores:
-                return scale(scores[name].features[name]), scores[name].features
+                return scale(scores[name].features[name]), {name: scores[name].features[name]}
         return batch.evidence, {}
 
 

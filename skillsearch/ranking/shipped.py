@@ -22,9 +22,14 @@ _MOST_ABOVE_THRESHOLD = 1.6  # log odds: an inference is never as sure as a plai
 TRAINED = ", trained"  # marks the weights for an index with a classifier
 _MARGIN = 1e-3
 _UNNAMED_TOOL = np.float32(4)  # log odds
-# Set, not fitted. The titles that the others are fitted on come with no postings, and rank few of
-# an occupation's own skills, which users expect to see first.
-SET_WEIGHTS = {"wording vote": 0.4, "title vote": 0.3, "occupation links": 2.0}
+# Set, not fitted. The titles that the others are fitted on come with no definitions or postings,
+# and rank few of an occupation's own skills, which users expect to see first.
+SET_WEIGHTS = {
+    "defined phrases": 0.25,
+    "wording vote": 0.4,
+    "title vote": 0.3,
+    "occupation links": 2.0,
+}
 
 
 def linear_features(signal: Scores) -> Features:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
@@ -21,13 +21,20 @@ Configuration = tuple[str, str]  # a definer's model and prompt
 Features = dict[str, Floats]  # each (postings, skills), or broadcast to that
 
 
+class Defined(NamedTuple):
+    """The vectors of a title's written definitions."""
+
+    whole: dict[Configuration, Floats]
+    phrases: Floats  # (phrases, dimensions)
+
+
 @dataclass(frozen=True)
 class Batch:
     """Postings, split and embedded once for all signals."""
 
     postings: Sequence[Posting]  # plain text
     statements: Sequence[Statement]
-    defined: Sequence[dict[Configuration, Floats]]  # the vectors of each title's definitions
+    defined: Sequence[Defined]
     given: Bools  # (postings, skills): known to be needed
     language: str
 
@@ -66,7 +73,7 @@ class Batch:
         """(postings, dimensions): the job as its title, that title's definitions and its
         description have it."""
         jobs = self.titles.copy()
-        for job, definitions in zip(jobs, self.defined, strict=True):
+        for job, (definitions, _) in zip(jobs, self.defined, strict=True):
             if definitions:
                 job += unit(np.sum(list(definitions.values()), axis=0))
         return unit(unit(jobs) + description_weight * self.descriptions)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from skillsearch.arrays import Floats, unit
+from skillsearch.arrays import Floats, standardise, unit
 from skillsearch.devices import Device
 from skillsearch.index.folder import Index
 from skillsearch.index.vectors import VectorIndex, write_vectors
@@ -41,7 +41,7 @@ class DefinitionSignal:
     def __init__(self, index: Index, device: Device) -> None:
         self._recipe = index.manifest.recipe
         self._settings = self._recipe.definitions
-        self._own = index.shared(VectorIndex, "skills", device)
+        self._own = self._skills = index.shared(VectorIndex, "skills", device)
         self._written = {
             configuration: VectorIndex(index, f"definitions-{number}", device)
             for number, configuration in enumerate(
@@ -62,12 +62,21 @@ class DefinitionSignal:
             share = 1 if self._settings.own_text == "none" else self._settings.written
             cosines = (1 - share) * cosines + share * np.mean(written, axis=0)
         close = (cosines >= self._recipe.ranking.close_cosine).sum(axis=1) * batch.has_title
-        return Scores({"definitions": cosines}, expected=close)
+        features = {"definitions": cosines, "defined phrases": self._by_phrase(batch)}
+        return Scores(features, expected=close)
+
+    def _by_phrase(self, batch: Batch) -> Floats:
+        """A title's definition lists duties. Each skill is compared with its closest one."""
+        closeness = np.zeros(batch.given.shape, np.float32)
+        for row, (_, phrases) in enumerate(batch.defined):
+            if len(phrases):
+                closeness[row] = standardise(self._skills.cosines(phrases).max(axis=0))
+        return closeness
 
     def _compare(self, batch: Batch, jobs: Floats, configuration: Configuration) -> Floats:
         """A title's definition against the skills' of the same configuration, where it has one."""
         queries = jobs.copy()
-        for row, definitions in enumerate(batch.defined):
+        for row, (definitions, _) in enumerate(batch.defined):
             if configuration in definitions:
                 queries[row] = definitions[configuration]
         return self._written[configuration].cosines(unit(queries))

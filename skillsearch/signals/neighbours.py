@@ -69,7 +69,7 @@ class NeighbourSignal:
         cosines = np.zeros((len(queries), self._settings.nearest), np.float32)
         postings = np.full(cosines.shape, -1)
         for row, own in enumerate(map(slice, found.indptr[:-1], found.indptr[1:])):
-            best = largest(found.data[own], self._settings.nearest) if own.stop > own.start else []
+            best = largest(found.data[own], self._settings.nearest)
             cosines[row, : len(best)] = found.data[own][best]
             postings[row, : len(best)] = found.indices[own][best]
         return cosines, postings

@@ -2,16 +2,18 @@
 
 from collections.abc import Collection, Sequence
 
-from skillsearch.arrays import Bools, Floats
+from skillsearch.arrays import Bools
 from skillsearch.definitions.titles import TitleDefinitions
 from skillsearch.devices import Device
 from skillsearch.encoders.base import embed
 from skillsearch.encoders.loading import load_encoder
 from skillsearch.index.folder import Index
 from skillsearch.results import Posting
-from skillsearch.signals.base import Batch, Configuration, Scores
+from skillsearch.signals.base import Batch, Defined, Scores
 from skillsearch.signals.registry import SIGNALS
 from skillsearch.stated.reader import Reader
+from skillsearch.text.phrases import split_phrases
+from skillsearch.text.sentences import split_sentences
 
 _FOR_READING = frozenset(["definitions", "mentions"])  # the signals that find stated skills
 
@@ -44,9 +46,19 @@ class Scorer:
     def score(self, batch: Batch) -> dict[str, Scores]:
         return {name: signal.score(batch) for name, signal in self._signals.items()}
 
-    def _define(
-        self, postings: Sequence[Posting], write: bool
-    ) -> list[dict[Configuration, Floats]]:
+    def _define(self, postings: Sequence[Posting], write: bool) -> list[Defined]:
         found = self._titles.lookup([posting.title for posting in postings], write=write)
         vectors = iter(embed(self._encoder, [d.text for own in found for d in own]))
-        return [{definition.configuration: next(vectors) for definition in own} for own in found]
+        return [
+            Defined(
+                {definition.configuration: next(vectors) for definition in own},
+                embed(self._encoder, [phrase for d in own for phrase in _phrases(d.text)]),
+            )
+            for own in found
+        ]
+
+
+def _phrases(text: str) -> list[str]:
+    return [
+        s.text[start:end] for s in split_sentences(text) for start, end in split_phrases(s.text)
+    ]

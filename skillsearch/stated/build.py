@@ -53,8 +53,10 @@ def write_stated(draft: Draft) -> None:
     draft.write_json("stated-weights", learned_weights("stated", encoder))
     if language == "en":
         draft.write_arrays("filter", learned_arrays("filter"))
-        taggers = ((*key.rsplit(" ", 1), own) for key, own in learned_arrays("tagger").items())
-        if tagger := {name: own for its, name, own in taggers if its == encoder}:
+        prefix, taggers = f"{encoder} ", learned_arrays("tagger")
+        if tagger := {
+            k.removeprefix(prefix): a for k, a in taggers.items() if k.startswith(prefix)
+        }:
             draft.write_arrays("tagger", tagger)
 
 

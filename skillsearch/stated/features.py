@@ -99,7 +99,7 @@ def describe(
     by_phrase = phrase + _PHRASE_PREFERENCE * is_short >= window
     spans = np.where(by_phrase[:, None], items[best_phrase], parts.window_spans[best_window])
     marks, labelled = _mark_mentions(len(text), words, mentions, skills, spans)
-    mentioned = marks[:, :3].any(axis=1)
+    mentioned = marks[:, :3].sum(axis=1) > 0
     taken = np.array([labelled[start:end].mean() for start, end in parts.items])
 
     # The encoder knows little of a name such as R, and sees only the gist of a long list. So the
@@ -110,7 +110,8 @@ def describe(
     say = 1 - plain * (1 - is_nested)
 
     def lifted(cosines: Floats) -> Floats:
-        return cosines + (1 - say) * (_COSINE_OF_A_NAME - cosines).clip(0)
+        lift: Floats = (1 - say) * (_COSINE_OF_A_NAME - cosines).clip(0)
+        return cosines + lift
 
     name = np.maximum(overlap.max(axis=1), mentioned)
     pair = [
