@@ -42,6 +42,17 @@ def softmax(logits: Floats) -> Floats:
     return weights / totals
 
 
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """The ranges with these starts and lengths, end to end."""
+    joined: Ints = np.arange(lengths.sum()) + (starts - lengths.cumsum() + lengths).repeat(lengths)
+    return joined
+
+
+def places(groups: Ints) -> Ints:
+    """Each entry's place in its group, from 0. `groups` is sorted."""
+    return np.arange(len(groups)) - groups.searchsorted(groups)
+
+
 def largest(scores: Floats, count: int) -> Ints:
     """The positions of the `count` largest scores along the last axis, in no order."""
     count = min(count, scores.shape[-1])

@@ -18,7 +18,7 @@ from skillsearch.encoders.loading import load_encoder
 from skillsearch.index.folder import Index
 from skillsearch.recipe import DEFAULT_ENCODER
 from skillsearch.stated.features import FEATURES
-from skillsearch.stated.matcher import Matcher
+from skillsearch.stated.matcher import SENTENCES_AT_ONCE, Matcher
 from skillsearch.taxonomy import Skill, Taxonomy
 
 SHORT_LISTS, NAMES = 3, 400
@@ -46,14 +46,20 @@ def short_list(labelled: Sequence[Labelled], seed: int) -> Taxonomy:
 
 def pairs(
     index: Index, labelled: Sequence[Labelled], encoded: Sequence[Encoded]
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """For each sentence, its candidates' features and whether each is a label."""
+) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """The candidates' features, whether each is a label, and its sentence."""
     encoder = load_encoder(index.manifest.recipe.encoder, "cpu")
     matcher = Matcher(index, encoder, "cpu", ("definitions", "mentions"))
-    found = matcher.candidates([matcher.wording(own.text) for own in labelled], encoded)
-    for own, (_, candidates) in zip(labelled, found, strict=True):
-        truth = [index.skills[skill].id in own.skills for skill in candidates.skills]
-        yield candidates.features, np.array(truth)
+    for start in range(0, len(labelled), SENTENCES_AT_ONCE):
+        chunk = slice(start, start + SENTENCES_AT_ONCE)
+        wordings = [matcher.wording(own.text) for own in labelled[chunk]]
+        _, found = matcher.candidates(wordings, encoded[chunk])
+        rows = start + found.sentences
+        truth = [
+            index.skills[s].id in labelled[r].skills
+            for r, s in zip(rows, found.skills, strict=True)
+        ]
+        yield found.features, np.array(truth), rows
 
 
 def main(encoder: str) -> None:
@@ -65,8 +71,8 @@ def main(encoder: str) -> None:
     rows = []
     for taxonomy, share in lists:
         with scratch_index(taxonomy, encoder, "definitions", "mentions") as index:
-            found = zip(pairs(index, labelled, encoded), importance, strict=True)
-            rows += [(x, y, np.full(len(y), share * weight)) for (x, y), weight in found]
+            found = pairs(index, labelled, encoded)
+            rows += [(x, y, share * np.take(importance, owners)) for x, y, owners in found]
     features, truth, weights = map(np.concatenate, zip(*rows, strict=True))
     save_weights("stated", encoder, fit_weights(FEATURES, features, truth, weights, strength=3))
 

@@ -1,7 +1,5 @@
 """A posting as a bag of hashed words and pairs of words."""
 
-import functools
-import zlib
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,7 +7,7 @@ from scipy.sparse import csr_array
 
 from skillsearch.arrays import Floats, Ints, Sparse
 from skillsearch.results import Posting
-from skillsearch.text.words import split_words
+from skillsearch.text.words import split_words, stem_hash
 
 BUCKETS = 1 << 20
 _PAIR_FACTOR = 1_000_003
@@ -26,9 +24,8 @@ def terms_of(posting: Posting, language: str) -> tuple[Ints, Floats]:
     return terms.astype(np.int32), counts.astype(np.float32)
 
 
-@functools.lru_cache(maxsize=1 << 16)
 def bucket(stem: str) -> int:
-    return zlib.crc32(stem.encode(errors="replace")) % BUCKETS
+    return stem_hash(stem) % BUCKETS
 
 
 def stacked(rows: Sequence[tuple[Ints, Floats]], width: int) -> Sparse:

@@ -1,15 +1,17 @@
-"""What is known about a sentence and each skill that it may state."""
+"""What is known about each pair of a sentence and a skill that it may state."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from skillsearch.arrays import Bools, Floats, Ints
-from skillsearch.encoders.base import Encoded
+from skillsearch.arrays import Bools, Floats, Ints, places
+from skillsearch.index.files import Arrays
 from skillsearch.stated.lexicon import Mention
-from skillsearch.text.phrases import split_phrases
-from skillsearch.text.words import Word
+from skillsearch.stated.overlap import overlap
+from skillsearch.stated.parts import Parts
 
 MENTION_FEATURES = (
     "label mention",
@@ -46,127 +48,117 @@ _COSINE_OF_A_NAME = 0.65
 
 
 @dataclass(frozen=True, slots=True)
-class Parts:
-    """A sentence as vectors in the skills' space, with the characters that each covers."""
-
-    items: list[tuple[int, int]]  # the phrases' spans
-    queries: Floats  # (1 + phrases, dimensions): the sentence, then its phrases
-    windows: Floats  # (windows, dimensions)
-    window_spans: Ints  # (windows, 2)
-
-    @classmethod
-    def of(
-        cls, text: str, encoded: Encoded, adapt: Callable[[Floats], Floats], window: int
-    ) -> "Parts":
-        """`encoded` must have a token."""
-        items = split_phrases(text) or [(0, len(text))]
-        starts, ends = encoded.offsets.T
-        window = min(window, len(starts))
-        # Each row picks the tokens of the sentence, a phrase or a window.
-        window_spans = np.stack([starts[: len(starts) - window + 1], ends[window - 1 :]], axis=1)
-        spans = np.concatenate([[(0, len(text)), *items], window_spans])
-        picks = (ends > spans[:, :1]) & (starts < spans[:, 1:])
-        vectors = adapt(picks.astype(np.float32) @ encoded.tokens)
-        return cls(items, vectors[: 1 + len(items)], vectors[1 + len(items) :], window_spans)
-
-
-@dataclass(frozen=True, slots=True)
 class Candidates:
+    """A row for each pair, in the order of the sentences."""
+
+    sentences: Ints
     skills: Ints
-    features: Floats  # (skills, FEATURES)
-    spans: Ints  # (skills, 2): the best evidence
+    features: Floats  # (pairs, FEATURES)
+    spans: Ints  # (pairs, 2): the best evidence
     mentioned: Bools
 
 
-def describe(
-    text: str,
-    words: Sequence[Word],
-    mentions: Sequence[Mention],
-    parts: Parts,
-    skills: Ints,
-    vectors: Floats,
-    overlap: Floats,
-    traits: Floats,
-) -> Candidates:
-    """The features of `skills`, which are sorted and have these vectors, overlaps and traits."""
-    queries, windows = parts.queries @ vectors.T, parts.windows @ vectors.T
-    sentence, phrases = queries[0], queries[1:]
-    best_phrase, phrase = phrases.argmax(axis=0), phrases.max(axis=0)
-    best_window, window = windows.argmax(axis=0), windows.max(axis=0)
+class _Cosines(NamedTuple):
+    """Each is (3, pairs): for the whole sentence, the best phrase and the best window."""
 
-    items = np.array(parts.items)
-    is_short = (items[:, 1] - items[:, 0] <= _LONG_PHRASE)[best_phrase]
-    by_phrase = phrase + _PHRASE_PREFERENCE * is_short >= window
-    spans = np.where(by_phrase[:, None], items[best_phrase], parts.window_spans[best_window])
-    marks, labelled = _mark_mentions(len(text), words, mentions, skills, spans)
+    own: Floats
+    gaps: Floats  # to the best skill for that part
+    rows: Ints  # among the parts
+
+
+def describe(
+    parts: Parts, queries: Floats, pairs: Ints, vectors: Floats, tables: Arrays
+) -> Candidates:
+    """`queries` are the parts' vectors, and `vectors` the skills'. `pairs` are sorted, each
+    `sentence * len(vectors) + skill`, and include every mention."""
+    sentences, skills = np.divmod(pairs, len(vectors))
+    own, gaps, (_, phrases, windows) = _compare(parts, queries, sentences, skills, vectors)
+    is_short = np.diff(parts.spans[phrases])[:, 0] <= _LONG_PHRASE
+    spans = parts.spans[
+        np.where(own[1] + _PHRASE_PREFERENCE * is_short >= own[2], phrases, windows)
+    ]
+
+    marks = np.zeros((len(pairs), len(MENTION_FEATURES)), np.float32)
+    labelled = np.zeros(parts.length + 1, bool)
+    best = {}
+    for sentence, skill, (start, end), own_marks in _mentions(parts):
+        best[sentence * len(vectors) + skill] = (start, end, *own_marks)
+        labelled[start + 1 : end + 1] |= own_marks[0]
+    if best:
+        rows, values = pairs.searchsorted(list(best)), np.array(list(best.values()))
+        spans[rows], marks[rows] = values[:, :2], values[:, 2:]
     mentioned = marks[:, :3].sum(axis=1) > 0
-    taken = np.array([labelled[start:end].mean() for start, end in parts.items])
+    taken = np.diff(labelled.cumsum()[parts.spans[phrases]]) / np.diff(parts.spans[phrases])
 
     # The encoder knows little of a name such as R, and sees only the gist of a long list. So the
     # plainer a mention is, the less the cosines have to say.
     is_label, _, _, is_proper, is_stem, is_nested = marks.T
     is_long = spans[:, 1] - spans[:, 0] >= _LONG_NAME
-    plain = is_label * np.maximum(0.8 * is_proper, 0.4 * is_long * (1 - is_stem))
-    say = 1 - plain * (1 - is_nested)
+    plain = is_label * (1 - is_nested) * np.maximum(0.8 * is_proper, 0.4 * is_long * (1 - is_stem))
+    ranks = np.empty(len(pairs))
+    ranks[np.lexsort((-own.sum(axis=0), sentences))] = places(sentences)
 
-    def lifted(cosines: Floats) -> Floats:
-        lift: Floats = (1 - say) * (_COSINE_OF_A_NAME - cosines).clip(0)
-        return cosines + lift
-
-    name = np.maximum(overlap.max(axis=1), mentioned)
+    shared = overlap(tables, sentences, skills, [sentence.words for sentence in parts.sentences])
+    name, traits = np.maximum(shared.max(axis=1), mentioned), tables["traits"][skills]
     pair = [
-        lifted(sentence),
-        lifted(phrase),
-        lifted(window),
-        say * (sentence.max() - sentence),
-        say * (phrases.max(axis=1)[best_phrase] - phrase),
-        say * (windows.max(axis=1)[best_window] - window),
-        say * np.log1p(np.argsort(np.argsort(-(sentence + phrase + window)))),
+        *(own + plain * (_COSINE_OF_A_NAME - own).clip(0)),
+        *((1 - plain) * gaps),
+        (1 - plain) * np.log1p(ranks),
         name,
         name**3,
-        overlap[:, 0],
+        shared[:, 0],
         (1 - name) * (name > 0.15),
         traits[:, SKILL_FEATURES.index("proper")] * (name < 0.7) * ~mentioned,
-        taken[best_phrase] * ~mentioned,
+        taken[:, 0] * ~mentioned,
     ]
     features = np.concatenate([np.array(pair, np.float32).T, marks, traits], axis=1)
-    return Candidates(skills, features, spans, mentioned)
+    return Candidates(sentences, skills, features, spans, mentioned)
 
 
-def _mark_mentions(
-    length: int, words: Sequence[Word], mentions: Sequence[Mention], skills: Ints, spans: Ints
-) -> tuple[Floats, Bools]:
-    """MENTION_FEATURES, and the characters that labels cover. Points `spans` at the mentions."""
-    marks = np.zeros((len(skills), len(MENTION_FEATURES)), np.float32)
-    labelled = np.zeros(length, bool)
-    extents = {(mention.first, mention.last) for mention in mentions}
+def _compare(
+    parts: Parts, queries: Floats, sentences: Ints, skills: Ints, vectors: Floats
+) -> _Cosines:
+    own, rows = np.empty((3, len(skills)), np.float32), np.zeros((3, len(skills)), np.int64)
+    best = np.empty(len(queries), np.float32)
+    limits = pairwise(sentences.searchsorted(np.arange(len(parts.sentences) + 1)).tolist())
+    for (first, last), (phrases, windows, end) in zip(limits, parts.bounds.tolist(), strict=True):
+        if first < last:
+            cosines = queries[phrases - 1 : end] @ vectors.take(skills[first:last], axis=0).T
+            best[phrases - 1 : end] = cosines.max(axis=1)
+            own[0, first:last] = cosines[0]
+            for kind, block in enumerate(
+                (cosines[1 : 1 + windows - phrases], cosines[windows - end :]), 1
+            ):
+                own[kind, first:last], rows[kind, first:last] = (
+                    block.max(axis=0),
+                    block.argmax(axis=0),
+                )
+    rows += np.stack([parts.wholes, *parts.bounds.T[:2]])[:, sentences]
+    return _Cosines(own, best[rows] - own, rows)
 
-    def is_nested(m: Mention) -> bool:
-        return any(a <= m.first and m.last <= b and b - a > m.last - m.first for a, b in extents)
 
-    # From worst to best, so that a skill keeps its best mention.
-    ranked = sorted(
-        (
-            not is_nested(m),
-            m.is_exact or m.last > m.first,
-            m.is_label,
-            m.last - m.first,
-            -m.first,
-            m,
+def _mentions(parts: Parts) -> Iterator[tuple[int, int, tuple[int, int], tuple[bool, ...]]]:
+    """Each mention's sentence, skill, span and MENTION_FEATURES. A skill's best comes last."""
+    for at, (sentence, origin) in enumerate(
+        zip(parts.sentences, parts.origins.tolist(), strict=True)
+    ):
+        extents = {(m.first, m.last) for m in sentence.mentions if m.last > m.first}
+        ranked = sorted(
+            (
+                not _is_nested(m, extents),
+                m.is_exact or m.last > m.first,
+                m.is_label,
+                m.last - m.first,
+                -m.first,
+                m,
+            )
+            for m in sentence.mentions
         )
-        for m in mentions
-    )
-    for outermost, sure, label, more_words, _, mention in ranked:
-        row = skills.searchsorted(mention.skill)
-        alias, one_word = not label, not more_words
-        marks[row] = (
-            label,
-            alias and not one_word,
-            alias and one_word,
-            mention.is_proper,
-            not sure,
-            not outermost,
-        )
-        spans[row] = start, end = words[mention.first].start, words[mention.last].end
-        labelled[start:end] |= label
-    return marks, labelled
+        for outermost, sure, label, more_words, _, m in ranked:
+            span = origin + sentence.words[m.first].start, origin + sentence.words[m.last].end
+            aliases = not label and more_words > 0, not label and not more_words
+            yield at, m.skill, span, (label, *aliases, m.is_proper, not sure, not outermost)
+
+
+def _is_nested(m: Mention, extents: set[tuple[int, int]]) -> bool:
+    return any(a <= m.first and m.last <= b and b - a > m.last - m.first for a, b in extents)

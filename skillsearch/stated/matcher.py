@@ -1,36 +1,29 @@
 """Scoring the skills that single sentences state."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from skillsearch.arrays import Bools, Floats, Ints, sigmoid, unit
+from skillsearch.arrays import Bools, Floats, Ints, places, ranges, sigmoid, unit
 from skillsearch.devices import Device
 from skillsearch.encoders.base import Encoded, Encoder
 from skillsearch.index.folder import Index
 from skillsearch.index.vectors import VectorIndex
 from skillsearch.learned import Weights, in_order
-from skillsearch.stated.features import FEATURES, Candidates, Parts, describe
-from skillsearch.stated.lexicon import Lexicon, Mention
-from skillsearch.stated.overlap import overlap
+from skillsearch.stated.features import FEATURES, Candidates, describe
+from skillsearch.stated.lexicon import Lexicon
+from skillsearch.stated.parts import Parts, Wording
 from skillsearch.stated.senses import Doubt, Senses
 from skillsearch.stated.tagger import tag
 from skillsearch.text.negation import negated_spans
-from skillsearch.text.words import Word, split_words
+from skillsearch.text.words import split_words
+
+SENTENCES_AT_ONCE = 128  # whose arrays stay in the CPU's cache
 
 _PROBES = 16
 _KEPT = 12  # for a sentence, beside all that score at least:
 _WORTH_KEEPING = 0.02
-
-
-@dataclass(frozen=True, slots=True)
-class Wording:
-    """A sentence before the encoder."""
-
-    text: str
-    words: list[Word]
-    mentions: list[Mention]
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,96 +68,88 @@ class Matcher:
 
     def match(self, sentences: Sequence[Wording]) -> list[Matches]:
         encoded = self._encoder.encode([sentence.text for sentence in sentences])
-        return [
-            self._rank(sentence, vectors, *found) if found else _nothing(vectors.vector)
-            for sentence, vectors, found in zip(
-                sentences, encoded, self.candidates(sentences, encoded), strict=True
-            )
-        ]
+        rows = [row for row, own in enumerate(encoded) if len(own.tokens)]
+        found: dict[int, Matches] = {}
+        for start in range(0, len(rows), SENTENCES_AT_ONCE):
+            chunk = rows[start : start + SENTENCES_AT_ONCE]
+            own = [encoded[row] for row in chunk]
+            parts, candidates = self.candidates([sentences[row] for row in chunk], own)
+            vectors = np.array([text.vector for text in own])
+            found.update(zip(chunk, self._rank(parts, candidates, vectors), strict=True))
+        return [found.get(row) or _nothing(own.vector) for row, own in enumerate(encoded)]
 
     def candidates(
         self, sentences: Sequence[Wording], encoded: Sequence[Encoded]
-    ) -> list[tuple[Parts, Candidates] | None]:
-        parts = {
-            row: Parts.of(sentence.text, vectors, self._adapt, self._settings.window)
-            for row, (sentence, vectors) in enumerate(zip(sentences, encoded, strict=True))
-            if len(vectors.tokens) and (self._searches or sentence.mentions)
-        }
-        found: list[tuple[Parts, Candidates] | None] = [None] * len(sentences)
-        for (row, own), nearest in zip(
-            parts.items(), self._search(list(parts.values())), strict=True
-        ):
-            sentence = sentences[row]
-            mentioned = np.array([mention.skill for mention in sentence.mentions], np.int64)
-            skills = np.unique(np.concatenate([nearest, mentioned]))
-            found[row] = (
-                own,
-                describe(
-                    sentence.text,
-                    sentence.words,
-                    sentence.mentions,
-                    own,
-                    skills,
-                    self._skills.vectors[skills],
-                    overlap(self._tables, skills, sentence.words),
-                    self._tables["traits"][skills],
-                ),
-            )
-        return found
+    ) -> tuple[Parts, Candidates]:
+        """For up to SENTENCES_AT_ONCE sentences, each with a token."""
+        parts = Parts(sentences, encoded, self._settings.window)
+        queries = self._adapt(parts.means(parts.tokens, parts.spans))
+        vectors = self._skills.vectors
+        mentioned = [
+            at * len(vectors) + m.skill for at, s in enumerate(sentences) for m in s.mentions
+        ]
+        pairs = np.array(mentioned, np.int64)
+        if self._searches:
+            # A sentence of one phrase is not searched for twice.
+            phrases = parts.bounds[:, 1] - parts.bounds[:, 0]
+            counts = phrases + (phrases > 1)
+            rows = ranges(parts.bounds[:, 1] - counts, counts)
+            _, nearest = self._nearest.search(queries[rows], self._settings.candidates)
+            owners = np.arange(len(sentences)).repeat(counts)[:, None]
+            pairs = np.r_[pairs, (owners * len(vectors) + nearest)[nearest >= 0]]
+        return parts, describe(parts, queries, np.unique(pairs), vectors, self._tables)
 
     def cosines(self, vectors: Floats) -> Floats:
         """(sentences, skills), for rankings that go deeper than the candidates."""
         return self._skills.cosines(self._adapt(vectors))
 
     def _adapt(self, vectors: Floats) -> Floats:
-        adapted: Floats = unit((unit(vectors) - self._tables["centre"]) @ self._tables["adapter"])
-        return adapted
+        if self._tables["centre"].any():
+            vectors = unit(vectors) - self._tables["centre"]
+        return unit(vectors @ self._tables["adapter"])
 
-    def _search(self, parts: Sequence[Parts]) -> list[Ints]:
-        if not parts or not self._searches:
-            return [np.empty(0, np.int64)] * len(parts)
-        # A sentence of one phrase is not searched for twice.
-        queries = [own.queries[1:] if len(own.items) == 1 else own.queries for own in parts]
-        _, rows = self._nearest.search(np.concatenate(queries), self._settings.candidates)
-        return [
-            own[own >= 0]
-            for own in np.split(rows, np.cumsum([len(q) for q in queries[:-1]], dtype=int))
-        ]
-
-    def _rank(
-        self, sentence: Wording, encoded: Encoded, parts: Parts, found: Candidates
-    ) -> Matches:
+    def _rank(self, parts: Parts, found: Candidates, vectors: Floats) -> Iterator[Matches]:
         scores = sigmoid(found.features @ self._weights + self._settings.boldness)
-        order = np.argsort(-scores, kind="stable")
-        order = order[: max(_KEPT, int((scores >= _WORTH_KEEPING).sum()))]
-        skills, spans, mentioned = found.skills[order], found.spans[order], found.mentioned[order]
-        scores = scores[order]
+        order = np.lexsort((-scores, found.sentences))
+        order = order[(places(found.sentences) < _KEPT) | (scores[order] >= _WORTH_KEEPING)]
+        owners, skills, spans = found.sentences[order], found.skills[order], found.spans[order]
+        mentioned, scores = found.mentioned[order], scores[order]
         folded = np.minimum(self._settings.duplicate_factor * scores, self._folded_at_most)
-        scores = np.where(self._is_duplicate(skills, spans, mentioned), folded, scores)
-        negated = np.zeros(len(skills), bool)
-        for start, end in negated_spans(sentence.text):
-            negated |= (spans[:, 0] < end) & (start < spans[:, 1])
-        doubts = [
-            doubt
-            for doubt in self.senses.doubts(
-                sentence.text, sentence.words, parts.items, encoded.vector
-            )
-            if not _is_settled(doubt, sentence)
-        ]
-        tagged = tag(self._tagger, encoded, spans) if self._tagger else None
-        return Matches(
-            encoded.vector.copy(), skills, scores, spans, mentioned, negated, tagged, doubts
-        )
+        scores = np.where(self._is_duplicate(owners, skills, spans, mentioned), folded, scores)
+        tagged = parts.means(tag(self._tagger, parts, vectors), spans) if self._tagger else None
+        spans = spans - parts.origins[owners, None]
 
-    def _is_duplicate(self, skills: Ints, spans: Ints, mentioned: Bools) -> Bools:
+        limits = owners.searchsorted(np.arange(len(vectors) + 1)).tolist()
+        for at, own in enumerate(map(slice, limits, limits[1:])):
+            sentence, negated = parts.sentences[at], np.zeros(own.stop - own.start, bool)
+            for start, end in negated_spans(sentence.text):
+                negated |= (spans[own, 0] < end) & (start < spans[own, 1])
+            doubts = self.senses.doubts(sentence.text, sentence.words, parts.items[at], vectors[at])
+            yield Matches(
+                vectors[at].copy(),  # Copies, since the cache keeps each sentence on its own.
+                skills[own].copy(),
+                scores[own].copy(),
+                spans[own].copy(),
+                mentioned[own].copy(),
+                negated,
+                None if tagged is None else tagged[own].copy(),
+                [doubt for doubt in doubts if not _is_settled(doubt, sentence)],
+            )
+
+    def _is_duplicate(self, owners: Ints, skills: Ints, spans: Ints, mentioned: Bools) -> Bools:
         """Whether a better, similar skill has already taken each one's words."""
-        vectors = self._skills.vectors[skills]
-        starts, ends = spans.T
-        shared = np.minimum.outer(ends, ends) - np.maximum.outer(starts, starts)
-        same_words = 2 * shared > ends - starts
-        similar = vectors @ vectors.T >= self._settings.duplicate_cosine
-        named_apart = mentioned & ((starts[:, None] != starts) | (ends[:, None] != ends))
-        is_duplicate: Bools = np.triu(same_words & similar & ~named_apart, 1).any(axis=0)
+        rows, ahead = np.arange(len(owners)), places(owners)
+        worse, better = rows.repeat(ahead), ranges(rows - ahead, ahead)
+        (start, end), (its_start, its_end) = spans[worse].T, spans[better].T
+        same_words = 2 * (np.minimum(end, its_end) - np.maximum(start, its_start)) > end - start
+        named_apart = mentioned[worse] & ((start != its_start) | (end != its_end))
+        worse, better = worse[same_words & ~named_apart], better[same_words & ~named_apart]
+        # Most are like the best skill for their words, which spares comparing them with the rest.
+        is_duplicate, vectors = np.zeros(len(owners), bool), self._skills.vectors
+        for turn in (places(worse) == 0, places(worse) > 0):
+            turn &= ~is_duplicate[worse]
+            cosines = np.vecdot(vectors[skills[worse[turn]]], vectors[skills[better[turn]]])
+            is_duplicate[worse[turn][cosines >= self._settings.duplicate_cosine]] = True
         return is_duplicate
 
 

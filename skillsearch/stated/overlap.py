@@ -1,6 +1,5 @@
 """How much of a skill's name is in a sentence, in any order."""
 
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -9,7 +8,7 @@ import numpy as np
 from skillsearch.arrays import Floats, Ints
 from skillsearch.index.files import Arrays
 from skillsearch.stated.lexicon import Name
-from skillsearch.text.words import Word
+from skillsearch.text.words import Word, stem_hash
 
 _NAMES, _STEMS = 8, 5  # kept for a skill, and for a name (its rarest)
 _BUCKETS = 1 << 16
@@ -29,22 +28,24 @@ def overlap_tables(names: Sequence[tuple[Name, Sequence[Word]]], skills: int) ->
     for skill, own in by_skill.items():
         for slot, name_stems in enumerate(own[:_NAMES]):
             rarest = sorted(name_stems, key=uses.__getitem__)[:_STEMS]
-            stems[skill, slot, : len(rarest)] = [_bucket(stem) for stem in rarest]
+            stems[skill, slot, : len(rarest)] = [stem_hash(stem) % _BUCKETS for stem in rarest]
             counts[skill, slot, : len(rarest)] = [uses[stem] for stem in rarest]
     rarity = np.log1p(skills / counts)
     shares = rarity / np.maximum(rarity.sum(axis=2, keepdims=True), 1e-9)
     return {"stems": stems, "shares": shares.astype(np.float32)}
 
 
-def overlap(tables: Arrays, skills: Ints, words: Sequence[Word]) -> Floats:
-    """(skills, names): the share of each name that is among `words`. The label is first."""
-    present = np.zeros(_BUCKETS, bool)
-    present[[_bucket(word.stem) for word in words]] = True
-    shares: Floats = np.einsum(
-        "kns,kns->kn", tables["shares"][skills], present[tables["stems"][skills]]
+def overlap(
+    tables: Arrays, sentences: Ints, skills: Ints, words: Sequence[Sequence[Word]]
+) -> Floats:
+    """(pairs, names): the share of each name of the skill that is among the sentence's `words`.
+    The label is first."""
+    present = np.zeros(len(words) * _BUCKETS, bool)
+    present[
+        [at * _BUCKETS + stem_hash(w.stem) % _BUCKETS for at, own in enumerate(words) for w in own]
+    ] = True
+    found = present.take(
+        tables["stems"].take(skills, axis=0) + (sentences * _BUCKETS)[:, None, None]
     )
+    shares: Floats = (tables["shares"].take(skills, axis=0) * found) @ np.ones(_STEMS, np.float32)
     return shares
-
-
-def _bucket(stem: str) -> int:
-    return zlib.crc32(stem.encode()) % _BUCKETS

@@ -13,7 +13,8 @@ from skillsearch.encoders.base import Encoder
 from skillsearch.index.folder import Index
 from skillsearch.results import Field, Posting
 from skillsearch.stated.filter import SentenceFilter
-from skillsearch.stated.matcher import Matcher, Matches, Wording
+from skillsearch.stated.matcher import Matcher, Matches
+from skillsearch.stated.parts import Wording
 from skillsearch.stated.statement import Passage, Statement
 from skillsearch.text.language import seems_foreign
 from skillsearch.text.sentences import Sentence, split_sentences

@@ -1,10 +1,11 @@
 """What one posting states."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from skillsearch.arrays import Bools, Floats
+import numpy as np
+
+from skillsearch.arrays import Bools, Floats, Ints, places
 from skillsearch.results import Evidence, Field
 from skillsearch.stated.matcher import Matches
 from skillsearch.text.phrases import trimmed
@@ -35,28 +36,26 @@ class Statement:
 
     def evidence(self, skill: int) -> tuple[Evidence, ...]:
         """The best places that state the skill, in the order of the text."""
-        best = sorted(self._places.get(skill, ()))[:_MOST_EVIDENCE]
-        places = ((self.passages[at], row) for at, row in sorted(place[1:] for place in best))
-        return tuple(dict.fromkeys(quote(p, *p.matches.spans[row]) for p, row in places))
+        skills, passages, rows = self._places
+        first, last = skills.searchsorted([skill, skill + 1]).tolist()
+        best = sorted(zip(passages[first:last][:_MOST_EVIDENCE], rows[first:last], strict=False))
+        found = ((self.passages[at], row) for at, row in best)
+        return tuple(dict.fromkeys(quote(p, *p.matches.spans[row].tolist()) for p, row in found))
 
     @cached_property
-    def _places(self) -> dict[int, list[tuple[float, int, int]]]:
-        """By skill: the negated score, the passage and the row there of each good place."""
-        places = defaultdict(list)
-        for at, passage in enumerate(self.passages):
-            skills, scores = passage.matches.skills, passage.scores
-            good = (scores >= _NEARLY_AS_GOOD * self.scores[skills]).tolist()
-            for row, (skill, score) in enumerate(
-                zip(skills.tolist(), scores.tolist(), strict=True)
-            ):
-                if good[row]:
-                    places[skill].append((-round(score, 4), at, row))
-        return places
+    def _places(self) -> tuple[Ints, list[int], list[int]]:
+        """The skill, the passage and the row there of each good place, a skill's best first."""
+        skills = np.concatenate([passage.matches.skills for passage in self.passages])
+        scores = np.concatenate([passage.scores for passage in self.passages])
+        passages = np.arange(len(self.passages)).repeat([len(p.scores) for p in self.passages])
+        order = np.lexsort((-scores.round(4), skills))
+        order = order[(scores >= _NEARLY_AS_GOOD * self.scores[skills])[order]]
+        return skills[order], passages[order].tolist(), places(passages)[order].tolist()
 
 
 def quote(passage: Passage, start: int, end: int) -> Evidence:
     """The evidence for a span of the sentence, in whole words."""
-    text, start, end = passage.sentence.text, int(start), int(end)
+    text = passage.sentence.text
     while start and _joined(text[start - 1], text[start]):
         start -= 1
     while end < len(text) and _joined(text[end - 1], text[end]):

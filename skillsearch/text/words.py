@@ -4,6 +4,7 @@ import functools
 import re
 import threading
 import unicodedata
+import zlib
 from typing import NamedTuple
 
 import Stemmer
@@ -77,3 +78,9 @@ def _stem(form: str, language: str) -> str:
 @functools.cache
 def _stemmer(language: str) -> Stemmer.Stemmer:
     return Stemmer.Stemmer(_LANGUAGES[language], 0)
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def stem_hash(stem: str) -> int:
+    """The same in every process and release: indexes store it."""
+    return zlib.crc32(stem.encode(errors="replace"))
