@@ -10,7 +10,7 @@ from skillsearch.index.draft import Draft
 from skillsearch.paths import home
 from skillsearch.recipe import DEFAULT_ENCODER, Recipe
 
-STEPS, LEARNING_RATE, DECAY = 150, 1e-3, 2.0
+STEPS, LEARNING_RATE, DECAY = 300, 1e-3, 1.0
 SENTENCES, ALIASES, NEGATIVES = 256, 128, 3000  # in a step
 SCALE = 20
 

@@ -14,7 +14,8 @@ from benchmarks.data import data_folder, read_csv, read_json_lines
 from skillsearch.sources.esco import esco_files, read_esco
 from skillsearch.taxonomy import Taxonomy
 
-_HELD_OUT = 500  # model-written sentences that the adapter does not see, for the reranker
+_TEXT = Path(__file__).with_name("text")
+_HELD_OUT = 700  # model-written sentences that the adapter does not see, for the reranker
 
 
 class Labelled(NamedTuple):
@@ -34,7 +35,7 @@ def esco() -> Taxonomy:
 
 
 def lines(name: str) -> list[str]:
-    return (Path(__file__).with_name("text") / name).read_text(encoding="utf-8").splitlines()
+    return (_TEXT / name).read_text(encoding="utf-8").splitlines()
 
 
 def unbracket(line: str) -> tuple[str, int, int]:
@@ -43,10 +44,12 @@ def unbracket(line: str) -> tuple[str, int, int]:
 
 
 def written_sentences(*, held_out: bool = False) -> list[Written]:
-    """Sentences for skills drawn from all of ESCO, keyed by the start of their UUID."""
+    """Sentences keyed by the start of a skill's UUID. Files 1 and 2 are for skills drawn from all
+    of ESCO, and the others for its transversal and most linked skills."""
     ids = {skill.id.rpartition("/")[2][:8]: skill.id for skill in esco().skills}
     written = []
-    for line in lines("esco-sentences-1.tsv") + lines("esco-sentences-2.tsv"):
+    files = sorted(_TEXT.glob("esco-sentences-*.tsv"))
+    for line in (line for file in files for line in lines(file.name)):
         key, marked = line.split("\t")
         sentence, start, end = unbracket(marked)
         written.append(Written(sentence, sentence[start:end], ids[key]))
