@@ -80,7 +80,8 @@ class ShippedFusion:
             expected.append(2 * batch.given.sum(axis=1))
         logits = sum(parts.values(), np.broadcast_to(self._priors["prior"], stated.shape))
         # A description names the tools and languages that it wants.
-        logits = logits - _UNNAMED_TOOL * np.outer(batch.has_description, self._priors["proper"])
+        unnamed = np.outer(batch.has_description, self._priors["proper"]) & ~stated
+        logits = logits - _UNNAMED_TOOL * unnamed
 
         most = np.where(
             batch.has_description,

@@ -94,11 +94,13 @@ def describe(
     # plainer a mention is, the less the cosines have to say.
     is_label, _, _, is_proper, is_stem, is_nested = marks.T
     is_long = spans[:, 1] - spans[:, 0] >= _LONG_NAME
-    plain = is_label * (1 - is_nested) * np.maximum(0.8 * is_proper, 0.4 * is_long * (1 - is_stem))
+    shared = overlap(tables, sentences, skills, [sentence.words for sentence in parts.sentences])
+    is_synonym = shared[:, 0] < 0.5  # Only an alias that the list's owner chose counts as a label.
+    by_words = np.where(is_synonym, 0.8, 0.4) * is_long * (1 - is_stem)
+    plain = is_label * (1 - is_nested) * np.maximum(0.8 * is_proper, by_words)
     ranks = np.empty(len(pairs))
     ranks[np.lexsort((-own.sum(axis=0), sentences))] = places(sentences)
 
-    shared = overlap(tables, sentences, skills, [sentence.words for sentence in parts.sentences])
     name, traits = np.maximum(shared.max(axis=1), mentioned), tables["traits"][skills]
     pair = [
         *(own + plain * (_COSINE_OF_A_NAME - own).clip(0)),
