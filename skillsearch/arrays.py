@@ -19,11 +19,6 @@ def unit(vectors: Floats) -> Floats:
     return vectors / np.maximum(lengths, _TINY)[..., None]
 
 
-def unit_rows(matrix: Sparse) -> Sparse:
-    lengths = np.sqrt(matrix.power(2).sum(axis=1))
-    return matrix / np.maximum(lengths, _TINY)[:, None]
-
-
 def standardise(scores: Floats) -> Floats:
     """Give each row mean 0 and deviation 1. Constant rows become zero."""
     centred: Floats = scores - scores.mean(axis=-1, keepdims=True)

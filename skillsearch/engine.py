@@ -19,8 +19,7 @@ from skillsearch.ranking.selection import Selection
 from skillsearch.results import Posting, Result
 from skillsearch.signals.scorer import Scorer
 from skillsearch.starter import open_index
-from skillsearch.stated.reader import NEGLIGIBLE
-from skillsearch.stated.statement import Statement
+from skillsearch.stated.statement import NEGLIGIBLE, Statement
 
 BATCH_SIZE = 64
 
@@ -42,6 +41,7 @@ class Engine:
     def __init__(
         self, index: Index, *, device: str = "auto", without: Collection[str] = ()
     ) -> None:
+        """`without` names signals to leave out, to measure what they add."""
         self.index = index
         self.name: str = index.manifest.name
         self.build: str = index.manifest.build
@@ -49,9 +49,8 @@ class Engine:
         signals = set(index.manifest.signals) - set(without)
         self._scorer = Scorer(index, self.device, signals)
         self._ranker = Ranker(index, signals)
-        self._answerer = Answerer(
-            index, self._ranker.cooccurrence, self._scorer.reader.matcher.cosines
-        )
+        cosines = self._scorer.reader.matcher.cosines
+        self._answerer = Answerer(index, self._ranker.cooccurrence, cosines)
 
     def query(
         self,
@@ -92,7 +91,7 @@ class Engine:
         A posting is a `Posting`, a mapping with "title" or "description", or a description.
         """
         selection = Selection.of(self.index, top, min_score, kind, only)
-        remaining = iter([postings] if isinstance(postings, str | Mapping) else postings)
+        remaining = iter([postings] if isinstance(postings, Posting | Mapping | str) else postings)
         batches = iter(lambda: list(islice(remaining, BATCH_SIZE)), [])
         answer = functools.partial(self._answer, selection=selection, define=define)
         # While one batch is in the encoder, which frees the interpreter, the next is prepared.
@@ -121,9 +120,8 @@ class Engine:
         thorough = selection.kind == "stated" and selection.min_score <= NEGLIGIBLE
         batch = self._scorer.prepare(postings, given, thorough=thorough, define=define)
         ranking = self._ranker.rank(batch, self._scorer.score(batch), explain)
-        found = (
-            ranking.signals["occupations"].occupations if "occupations" in ranking.signals else ()
-        )
+        nearest = ranking.signals.get("occupations")
+        found = nearest.occupations if nearest else ()
         for row, statement in enumerate(batch.statements):
             if selection.kind == "stated" and selection.min_score == 0:
                 skills = self._answerer.by_evidence(statement, selection, explain)

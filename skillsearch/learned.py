@@ -31,5 +31,5 @@ def learned_weights(name: str, encoder: str, variant: str = "") -> Weights:
     return dict(cases.get(encoder + variant) or cases[DEFAULT_ENCODER + variant])
 
 
-def in_order(weights: Weights, features: Sequence[str]) -> Floats:
+def as_vector(weights: Weights, features: Sequence[str]) -> Floats:
     return np.array([weights.get(feature, 0.0) for feature in features], np.float32)

@@ -41,11 +41,8 @@ def plain_posting(posting: object, *, may_be_empty: bool = False) -> Posting | U
                 "error", f"The {field} has {len(text):,} characters; the limit is {limit:,}."
             )
         plain[field] = plain_text(text)
-    return (
-        Posting(**plain)
-        if may_be_empty or any(map(str.strip, plain.values()))
-        else Unusable("empty")
-    )
+    has_text = any(map(str.strip, plain.values()))
+    return Posting(**plain) if has_text or may_be_empty else Unusable("empty")
 
 
 def plain_labelled(posting: LabelledPosting) -> Posting:

@@ -11,7 +11,7 @@ from skillsearch.results import Posting, Result
 if TYPE_CHECKING:
     from skillsearch.engine import Engine
 
-Selection = Mapping[str, Any]  # keywords for `Engine.annotate`
+Options = Mapping[str, Any]  # keywords for `Engine.annotate`
 
 
 class Origin(Struct, frozen=True):
@@ -37,7 +37,7 @@ class Annotation(Struct, frozen=True):
     result: dict[str, Any]  # `Result.to_dict()`
 
 
-def annotate(engine: "Engine", entries: Sequence[Entry], selection: Selection) -> list[Annotation]:
+def annotate(engine: "Engine", entries: Sequence[Entry], selection: Options) -> list[Annotation]:
     """One batch, on this machine or in a Ray actor."""
     results = _results(engine, [entry.posting for entry in entries], selection)
     annotations = []
@@ -51,7 +51,7 @@ def annotate(engine: "Engine", entries: Sequence[Entry], selection: Selection) -
     return annotations
 
 
-def _results(engine: "Engine", postings: Sequence[Posting], selection: Selection) -> list[Result]:
+def _results(engine: "Engine", postings: Sequence[Posting], selection: Options) -> list[Result]:
     """A posting that trips the engine would otherwise stop every resumed run at the same row."""
     try:
         return list(engine.annotate(postings, **selection))

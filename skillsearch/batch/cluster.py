@@ -19,14 +19,14 @@ import msgspec
 import pyarrow as pa
 
 import skillsearch
-from skillsearch.batch.annotation import Annotation, Entry, Selection, annotate
+from skillsearch.batch.annotation import Annotation, Entry, Options, annotate
 from skillsearch.engine import Engine
 from skillsearch.errors import SkillsearchError, needs_extra
 from skillsearch.progress import log
 
 
 def annotate_on_ray(
-    index: Path, batches: Iterable[list[Entry]], selection: Selection, device: str
+    index: Path, batches: Iterable[list[Entry]], selection: Options, device: str
 ) -> Iterator[list[Annotation]]:
     """A batch is one row in one block, so Ray neither splits nor merges batches."""
     # Ray tells of a dead node on stdout, where the results may be going.
@@ -60,7 +60,7 @@ def annotate_on_ray(
 
 
 class _Annotator:
-    def __init__(self, selection: Selection, device: str) -> None:
+    def __init__(self, selection: Options, device: str) -> None:
         self._selection, self._device = selection, device
 
     @cached_property

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 import skillsearch
-from skillsearch.batch.annotation import Annotation, Selection
+from skillsearch.batch.annotation import Annotation, Options
 from skillsearch.batch.inputs import Inputs
 from skillsearch.batch.outputs import Output
 from skillsearch.batch.spool import Spool, open_spool
@@ -30,7 +30,7 @@ class Job:
     columns: PostingColumns
     sheet: str | None
     index: str | None
-    selection: Selection
+    selection: Options
     device: str
     ray: bool
 

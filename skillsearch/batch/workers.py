@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import skillsearch
-from skillsearch.batch.annotation import Annotation, Entry, Selection, annotate
+from skillsearch.batch.annotation import Annotation, Entry, Options, annotate
 from skillsearch.cores import cores, in_order
 from skillsearch.errors import SkillsearchError
 from skillsearch.recipe import STATIC_ENCODER
@@ -25,7 +25,7 @@ _CORES_FOR_A_TRANSFORMER = 3  # that one interpreter can keep busy
 
 
 def annotate_here(
-    engine: "Engine", batches: Iterable[list[Entry]], selection: Selection, rows: int
+    engine: "Engine", batches: Iterable[list[Entry]], selection: Options, rows: int
 ) -> Iterator[list[Annotation]]:
     """Threads share the index and the sentence cache, but not the interpreter's time. Where that
     is the limit, processes do the work."""
@@ -57,7 +57,7 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _annotate(index: Path, selection: Selection, entries: list[Entry]) -> list[Annotation]:
+def _annotate(index: Path, selection: Options, entries: list[Entry]) -> list[Annotation]:
     return annotate(_engine(index), entries, selection)
 
 

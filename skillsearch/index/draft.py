@@ -92,11 +92,9 @@ class Draft(Files):
 
         def defined(skill: Skill) -> Skill:
             at = None if skill.definition else known.get(name_key(skill.label))
-            return (
-                skill
-                if at is None
-                else replace(skill, definition=self.catalogue.skills[at].definition)
-            )
+            if at is None:
+                return skill
+            return replace(skill, definition=self.catalogue.skills[at].definition)
 
         return [defined(skill) for skill in self.taxonomy.skills]
 

@@ -31,9 +31,8 @@ class Answerer:
         statement = ranking.batch.statements[row]
         stated = (statement.scores >= selection.stated_from) & (statement.scores > 0)
         reason = self._reasons(ranking, row, np.maximum(stated * statement.scores, selection.given))
-        parts = {"stated": statement.scores} | {
-            name: part[row] for name, part in ranking.parts.items()
-        }
+        parts = {"stated": statement.scores}
+        parts |= {name: part[row] for name, part in ranking.parts.items()}
         columns, scores = selection.apply(ranking.scores[row], stated)
         return [
             RankedSkill(
@@ -54,13 +53,11 @@ class Answerer:
         """Every skill as stated, however faintly: the plain ranking by the text alone."""
         if not statement.passages:
             return []
-        cosines = self._cosines(
-            np.array([passage.matches.vector for passage in statement.passages])
-        )
+        vectors = np.array([passage.matches.vector for passage in statement.passages])
+        cosines = self._cosines(vectors)
         is_matched = statement.scores > 0
-        plain = np.where(
-            is_matched, statement.scores + _TAIL, _TAIL * (1 + cosines.max(axis=0)) / 2
-        )
+        tail = _TAIL * (1 + cosines.max(axis=0)) / 2
+        plain = np.where(is_matched, statement.scores + _TAIL, tail)
 
         def evidence(column: int) -> tuple[Evidence, ...]:
             if is_matched[column]:

@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from skillsearch.arrays import Floats, Sparse, largest, softmax, unit, unit_rows
+from skillsearch.arrays import Floats, Sparse, largest, softmax, unit
 from skillsearch.index.folder import Index
-from skillsearch.signals.nearest import rows_of
+from skillsearch.sparse import sparse_rows, unit_rows
 
 if TYPE_CHECKING:
     from skillsearch.index.draft import Draft
 
+FEWEST_TEXTS = 20
+
 _MOST_SKILLS = 5000  # or texts: the side of the matrix that is inverted
-_FEWEST_TEXTS = 20
 _BLOCK = 1024
 _VOTERS, _TEMPERATURE = 80, 0.1
 
@@ -29,7 +30,7 @@ class Cooccurrence:
     @staticmethod
     def build(draft: "Draft") -> bool:
         texts = vstack([draft.links, draft.tags], format="csr")
-        if texts.shape[0] < _FEWEST_TEXTS or not texts.nnz:
+        if texts.shape[0] < FEWEST_TEXTS or not texts.nnz:
             return False
         settings = draft.recipe.cooccurrence
         draft.write_sparse("cooccurrence", regress(texts, settings.ridge, settings.partners))
@@ -48,7 +49,7 @@ class Cooccurrence:
         # Weights fall to nothing at the last voter, so that ties there change no score.
         weights = softmax(top / _TEMPERATURE) * (top - top.min(axis=1, keepdims=True))
         weights /= weights.sum(axis=1, keepdims=True) + 1e-6
-        votes: Floats = (rows_of(best, weights, cosines.shape[1]) @ self._index.tags).toarray()
+        votes: Floats = (sparse_rows(best, weights, cosines.shape[1]) @ self._index.tags).toarray()
         return votes
 
     @cached_property
@@ -90,6 +91,6 @@ def regress(texts: Sparse, ridge: float, partners: int) -> Sparse:
         weights = (x[:, rows].T @ right if by_text else right[rows]) / (1 - own)
         weights[np.arange(len(rows)), rows] = 0
         best = largest(np.abs(weights), partners)
-        blocks.append(rows_of(kept[best], np.take_along_axis(weights, best, 1), skills))
-    place = rows_of(kept[:, None], np.ones((len(kept), 1), np.float32), skills)
+        blocks.append(sparse_rows(kept[best], np.take_along_axis(weights, best, 1), skills))
+    place = sparse_rows(kept[:, None], np.ones((len(kept), 1), np.float32), skills)
     return place.T @ vstack(blocks)

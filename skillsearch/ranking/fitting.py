@@ -44,22 +44,16 @@ class Sample:
 def fit_fusion(index: Index, postings: Sequence[LabelledPosting], draft: Draft) -> float:
     """Write the networks into `draft`, and return the threshold with the best F1."""
     layout: Layout = []
-    samples = list(sample(index, postings, draft, layout))
+    samples = list(_samples(index, postings, draft, layout))
     groups = [[at for at, own in enumerate(layout) if own[0] == s] for s in index.manifest.signals]
     first = _fit(samples, [np.full(len(s.skills), START, np.float32) for s in samples], groups)
     draft.write_json("fusion", layout)
     draft.write_arrays("fusion", first.weights)
     logits = [START + first.logits(own.inputs) for own in samples]
     if "cooccurrence" in index.manifest.signals:
-        reranked = _Reranked(index)
-        plain = [
-            reranked(own, start, with_given=False)
-            for own, start in zip(samples, logits, strict=True)
-        ]
-        told = [
-            reranked(own, start, with_given=True)
-            for own, start in zip(samples, logits, strict=True)
-        ]
+        reranked, scored = _Reranked(index), list(zip(samples, logits, strict=True))
+        plain = [reranked(own, start, with_given=False) for own, start in scored]
+        told = [reranked(own, start, with_given=True) for own, start in scored]
         second = _fit(plain + told, logits + logits)
         draft.write_arrays("reranker", second.weights)
         logits = [
@@ -68,7 +62,7 @@ def fit_fusion(index: Index, postings: Sequence[LabelledPosting], draft: Draft) 
     return _best_threshold(samples, logits)
 
 
-def sample(
+def _samples(
     index: Index, postings: Sequence[LabelledPosting], draft: Draft, layout: Layout
 ) -> Iterator[Sample]:
     """Samples for the postings and for parts of them. Fills in `layout`."""

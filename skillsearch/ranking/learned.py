@@ -10,7 +10,7 @@ from skillsearch.index.folder import Index
 from skillsearch.ranking.cooccurrence import Cooccurrence
 from skillsearch.ranking.network import Network
 from skillsearch.signals.base import Batch, Features, Scores
-from skillsearch.stated.reader import NEGLIGIBLE
+from skillsearch.stated.statement import NEGLIGIBLE
 
 ALWAYS = ""  # stands for a signal, for the features that belong to none
 PRESENT = "present"  # a signal's feature that is always 1, so that its absence shows
@@ -51,9 +51,8 @@ def inputs_of(
     inputs = np.full((len(layout), shape[1]), np.nan, np.float32)
     for column, (signal, name) in zip(inputs, layout, strict=True):
         if signal in features and signal not in without:
-            column[:] = (
-                1 if name == PRESENT else np.broadcast_to(features[signal][name], shape)[row]
-            )
+            is_flag = name == PRESENT
+            column[:] = 1 if is_flag else np.broadcast_to(features[signal][name], shape)[row]
     return inputs.T
 
 

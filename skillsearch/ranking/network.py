@@ -50,13 +50,9 @@ class Network:
         mean, deviation = features.mean(axis=0, dtype=float), features.std(axis=0, dtype=float)
         constant = deviation < 1e-6  # Left as it is, it shows whether its group is there.
         weights["hidden"][constant & (mean == 0)] = 0  # Nothing can be learned of these.
-        scaling = {
-            "mean": np.where(constant, 0, mean).astype(np.float32),
-            "scale": np.where(constant, np.abs(mean).clip(1), deviation.clip(0.05)).astype(
-                np.float32
-            ),
-        }
-        network = cls(weights | scaling)
+        centre = np.where(constant, 0, mean).astype(np.float32)
+        scale = np.where(constant, np.abs(mean).clip(1), deviation.clip(0.05)).astype(np.float32)
+        network = cls(weights | {"mean": centre, "scale": scale})
         scaled, members = network._scaled(features), np.zeros((len(groups), count), np.float32)
         for member, columns in zip(members, groups, strict=True):
             member[list(columns)] = 1

@@ -16,9 +16,8 @@ def priors_of(draft: "Draft") -> Arrays:
     """Features of skills alone, each (skills,)."""
     skills, vectors = draft.skills, draft.skill_vectors
     jobs = draft.taxonomy.occupations or draft.catalogue.occupations
-    typical_job = draft.embed([job.label for job in jobs], "job titles").sum(axis=0) / max(
-        len(jobs), 1
-    )
+    titles = draft.embed([job.label for job in jobs], "job titles")
+    typical_job = titles.sum(axis=0) / max(len(jobs), 1)
     sample = vectors[:: len(vectors) // 2000 + 1]
     links = np.log1p((draft.links > 0).sum(axis=0))
     priors = {

@@ -59,13 +59,13 @@ class Selection:
         if self.kind != "all":
             wanted &= stated == (self.kind == "stated")
         skills = np.flatnonzero(wanted)
-        rounded = round_scores(scores[skills])
+        rounded = _rounded(scores[skills])
         skills, rounded = skills[rounded >= self.min_score], rounded[rounded >= self.min_score]
         order = np.argsort(-rounded, kind="stable")[: self.top or None]
         return skills[order], rounded[order]
 
 
-def round_scores(scores: Floats) -> Floats:
+def _rounded(scores: Floats) -> Floats:
     exact = scores.astype(np.float64).clip(0, 1)
     scale = 10 ** (_DIGITS - np.ceil(np.log10(exact.clip(1e-12))))
     rounded: Floats = np.round(exact * scale) / scale

@@ -11,7 +11,7 @@ from skillsearch.ranking.cooccurrence import Cooccurrence
 from skillsearch.ranking.priors import priors_of
 from skillsearch.signals.base import Batch, Features, Scores
 from skillsearch.stated.lexicon import proper_labels
-from skillsearch.stated.reader import NEGLIGIBLE
+from skillsearch.stated.statement import NEGLIGIBLE
 
 if TYPE_CHECKING:
     from skillsearch.index.draft import Draft
@@ -47,9 +47,8 @@ class ShippedFusion:
         weights = learned_weights("titles", draft.recipe.encoder, TRAINED if draft.model else "")
         prior = sum(weights[name] * values for name, values in priors_of(draft).items())
         draft.write_json("fusion-weights", weights | SET_WEIGHTS)
-        draft.write_arrays(
-            "prior", {"prior": np.asarray(prior), "proper": proper_labels(draft.skills)}
-        )
+        proper = proper_labels(draft.skills)
+        draft.write_arrays("prior", {"prior": np.asarray(prior), "proper": proper})
 
     def __init__(self, index: Index, cooccurrence: Cooccurrence | None) -> None:
         self._settings = index.manifest.recipe.ranking
@@ -62,17 +61,8 @@ class ShippedFusion:
     ) -> tuple[Floats, Features]:
         threshold = self._settings.threshold
         stated = batch.evidence >= threshold
-        parts = {
-            name: np.sum(terms, axis=0)
-            for name, signal in scores.items()
-            if (
-                terms := [
-                    self._weights[f] * v
-                    for f, v in linear_features(signal).items()
-                    if f in self._weights
-                ]
-            )
-        }
+        terms = {name: self._terms(signal) for name, signal in scores.items()}
+        parts = {name: np.sum(own, axis=0) for name, own in terms.items() if own}
         expected = [signal.expected for signal in scores.values() if signal.expected is not None]
         if self._cooccurrence and (stated.any() or batch.given.any()):
             pull = self._cooccurrence.pull(np.maximum(batch.evidence * stated, batch.given))
@@ -92,11 +82,14 @@ class ShippedFusion:
         bars = list(map(_bar, logits, stated | batch.denied | batch.given, counts))
         above = logits - np.array(bars, np.float32)[:, None]
         above = np.where(above > 0, _MOST_ABOVE_THRESHOLD * above / (np.abs(above) + 1), above)
-        inferred = sigmoid(
-            above + np.float32(np.log(max(threshold, 1e-6) / max(1 - threshold, 1e-6)))
-        )
+        at_threshold = np.float32(np.log(max(threshold, 1e-6) / max(1 - threshold, 1e-6)))
+        inferred = sigmoid(above + at_threshold)
         inferred[batch.denied] *= NEGLIGIBLE
         return np.maximum(batch.evidence, inferred), parts
+
+    def _terms(self, signal: Scores) -> list[Floats]:
+        features = linear_features(signal).items()
+        return [self._weights[name] * own for name, own in features if name in self._weights]
 
 
 def _bar(logits: Floats, taken: Bools, count: int) -> float:

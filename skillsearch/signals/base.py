@@ -1,7 +1,7 @@
 """What a signal is given, and what it gives back."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -85,7 +85,7 @@ class Scores:
     # Why a posting (by row) may need a skill (by column), where the signal can say.
     reason: Callable[[int, int], str | None] = lambda row, column: None
     expected: Floats | None = None  # (postings,): how many skills the signal would vouch for
-    occupations: Sequence[tuple[RankedOccupation, ...]] = field(default=())
+    occupations: Sequence[tuple[RankedOccupation, ...]] = ()
 
 
 class Signal(Protocol):

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -18,7 +18,9 @@ from skillsearch.training.card import MODEL_FOLDER, Card
 from skillsearch.training.inputs import Inputs
 
 if TYPE_CHECKING:
+    from skillsearch.encoders.runtime import OnnxModel
     from skillsearch.index.draft import Draft
+    from skillsearch.training.export import TorchModel
 
 _BATCH_TOKENS = {"cpu": 256, "cuda": 16_384}
 _LIKELY = 0.5  # the probability from which the classifier alone is a reason
@@ -77,7 +79,7 @@ def _typical(logits: Floats) -> Floats:
     return mean
 
 
-def _load(files: Files, device: Device) -> Any:
+def _load(files: Files, device: Device) -> "OnnxModel | TorchModel":
     if device == "cuda":
         from skillsearch.training.export import TorchModel
 

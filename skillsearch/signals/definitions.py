@@ -28,9 +28,8 @@ class DefinitionSignal:
         written: dict[Configuration, dict[int, str]] = defaultdict(dict)
         for definition in draft.definitions:
             if definition.kind == "skill":
-                written[definition.configuration][draft.columns[definition.subject]] = (
-                    definition.text
-                )
+                column = draft.columns[definition.subject]
+                written[definition.configuration][column] = definition.text
         for number, texts in enumerate(written.values()):
             vectors = own.copy()  # for the skills that this configuration has not defined
             vectors[list(texts)] = draft.embed(list(texts.values()), "written definitions")
@@ -42,11 +41,10 @@ class DefinitionSignal:
         self._recipe = index.manifest.recipe
         self._settings = self._recipe.definitions
         self._own = self._skills = index.shared(VectorIndex, "skills", device)
+        configurations = index.json("configurations", list[Configuration])
         self._written = {
             configuration: VectorIndex(index, f"definitions-{number}", device)
-            for number, configuration in enumerate(
-                index.json("configurations", list[Configuration])
-            )
+            for number, configuration in enumerate(configurations)
         }
         if self._settings.own_text == "best alias":
             self._own = VectorIndex(index, "aliases", device)

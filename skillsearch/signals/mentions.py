@@ -11,7 +11,8 @@ from skillsearch.devices import Device
 from skillsearch.index.folder import Index
 from skillsearch.results import Posting
 from skillsearch.signals.base import Batch, Scores
-from skillsearch.signals.terms import BUCKETS, bucket, stacked, terms_of
+from skillsearch.signals.terms import BUCKETS, bucket, terms_of
+from skillsearch.sparse import stacked
 from skillsearch.stated.lexicon import Lexicon
 from skillsearch.text.words import split_words
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from skillsearch.arrays import Floats, Ints, Sparse, largest, sigmoid, softmax
 from skillsearch.devices import Device
 from skillsearch.index.files import Files
 from skillsearch.index.vectors import VectorIndex, write_vectors
 from skillsearch.recipe import Occupations
+from skillsearch.sparse import sparse_rows
 from skillsearch.taxonomy import Occupation
 
 if TYPE_CHECKING:
@@ -60,11 +60,4 @@ class NearestOccupations:
         top = np.take_along_axis(scores, best, 1)
         shares = softmax(top / self._settings.temperature).astype(np.float32)
         trust = sigmoid((top[:, 0] - self._settings.sure_cosine) / _TRUST_WIDTH)
-        return Nearest(best, top, rows_of(best, shares, scores.shape[1]), trust)
-
-
-def rows_of(columns: Ints, values: Floats, width: int) -> Sparse:
-    """A sparse matrix with `values` at `columns`, which are both (rows, entries)."""
-    starts = np.arange(len(columns) + 1, dtype=np.int32) * columns.shape[1]
-    entries = values.ravel(), columns.ravel().astype(np.int32), starts
-    return csr_array(entries, shape=(len(columns), width), copy=True)
+        return Nearest(best, top, sparse_rows(best, shares, scores.shape[1]), trust)

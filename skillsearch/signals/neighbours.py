@@ -9,8 +9,8 @@ from skillsearch.devices import Device
 from skillsearch.index.folder import Index
 from skillsearch.index.vectors import VectorIndex, write_vectors
 from skillsearch.signals.base import Batch, Features, Scores
-from skillsearch.signals.nearest import rows_of
-from skillsearch.signals.terms import BUCKETS, stacked, terms_of
+from skillsearch.signals.terms import BUCKETS, terms_of
+from skillsearch.sparse import sparse_rows, stacked
 
 if TYPE_CHECKING:
     from skillsearch.index.draft import Draft
@@ -80,7 +80,7 @@ class NeighbourSignal:
         features = {f"{way} nearest": cosines.max(axis=1, keepdims=True)}
         for name, temperature in zip(("narrow vote", "vote"), _TEMPERATURES[way], strict=True):
             weights = softmax(cosines / temperature) * (cosines > 0)
-            votes = rows_of(postings.clip(0), weights, self._tags.shape[0]) @ self._tags
+            votes = sparse_rows(postings.clip(0), weights, self._tags.shape[0]) @ self._tags
             features[f"{way} {name}"] = np.log(votes.toarray() + _FLOOR)
         return features
 

@@ -3,15 +3,15 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from skillsearch.arrays import Floats, unit, unit_rows
+from skillsearch.arrays import Floats, unit
 from skillsearch.devices import Device
 from skillsearch.index.folder import Index
 from skillsearch.index.vectors import VectorIndex
 from skillsearch.results import RankedOccupation
 from skillsearch.signals.base import Batch, Scores
 from skillsearch.signals.nearest import NearestOccupations, write_occupations
+from skillsearch.sparse import sparse_rows, unit_rows
 
 if TYPE_CHECKING:
     from skillsearch.index.draft import Draft
@@ -50,9 +50,8 @@ class OccupationSignal:
         if index.has("catalogue-names.faiss"):
             self._catalogue = NearestOccupations(index, "catalogue", settings, device)
             self._titles = index.json("catalogue-titles", list[str])
-            self._lent = {
-                k: a.astype(np.float32) for k, a in index.arrays("catalogue-skills").items()
-            }
+            lent = index.arrays("catalogue-skills")
+            self._lent = {name: array.astype(np.float32) for name, array in lent.items()}
 
     def score(self, batch: Batch) -> Scores:
         jobs = batch.jobs(self._settings.description_weight)
@@ -115,9 +114,8 @@ class OccupationSignal:
         def reason(row: int, column: int) -> str | None:
             best = found.best[row, 0]
             is_lent = self._lent["spread"][best, column] >= self._lent["sure"]
-            return (
-                f"usual for {self._titles[best]}" if is_lent and found.trust[row] >= 0.5 else None
-            )
+            is_trusted = found.trust[row] >= 0.5
+            return f"usual for {self._titles[best]}" if is_lent and is_trusted else None
 
         expected = found.weights @ self._lent["counts"] * found.trust * informed
         return Scores({"catalogue": np.log(spread + _FLOOR / 100)}, reason, expected)
@@ -131,15 +129,9 @@ def _lend(cosines: Floats, draft: "Draft") -> Floats:
 def _write_own(draft: "Draft") -> None:
     vectors, links = draft.skill_vectors, draft.links
     write_occupations(draft, "occupations", draft.taxonomy.occupations)
-    cosines, lenders = VectorIndex(draft, "skills", draft.device).search(
-        vectors, draft.recipe.occupations.spread_from
-    )
-    borrowers = np.repeat(np.arange(len(vectors)), lenders.shape[1])
-    entries = (
-        _lend(cosines, draft).ravel(),
-        (lenders.ravel().astype(np.int32), borrowers.astype(np.int32)),
-    )
-    draft.write_sparse("spread", csr_array(entries, shape=(len(vectors), len(vectors))))
+    skills = VectorIndex(draft, "skills", draft.device)
+    cosines, lenders = skills.search(vectors, draft.recipe.occupations.spread_from)
+    draft.write_sparse("spread", sparse_rows(lenders, _lend(cosines, draft), len(vectors)).T)
     # A skill tells which occupation is meant if few have it.
     telling = links * np.log((1 + links.shape[0]) / (1 + (links > 0).sum(axis=0)))
     draft.write_sparse("telling-links", unit_rows(telling))

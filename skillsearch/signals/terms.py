@@ -1,11 +1,8 @@
 """A posting as a bag of hashed words and pairs of words."""
 
-from collections.abc import Sequence
-
 import numpy as np
-from scipy.sparse import csr_array
 
-from skillsearch.arrays import Floats, Ints, Sparse
+from skillsearch.arrays import Floats, Ints
 from skillsearch.results import Posting
 from skillsearch.text.words import split_words, stem_hash
 
@@ -26,11 +23,3 @@ def terms_of(posting: Posting, language: str) -> tuple[Ints, Floats]:
 
 def bucket(stem: str) -> int:
     return stem_hash(stem) % BUCKETS
-
-
-def stacked(rows: Sequence[tuple[Ints, Floats]], width: int) -> Sparse:
-    """A matrix with a row for each pair of columns and values."""
-    columns, values = (np.concatenate(part) for part in zip(*rows, strict=True))
-    starts = np.cumsum([0, *(len(own) for own, _ in rows)])
-    starts = starts.astype(np.int32) if starts[-1] < 2**31 else starts
-    return csr_array((values, columns.astype(np.int32), starts), (len(rows), width))

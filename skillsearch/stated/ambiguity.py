@@ -29,9 +29,9 @@ def write_senses(draft: Draft, names: Sequence[tuple[Name, Sequence[Word]]]) -> 
     proper = known | {key: entry for key, entry in own.items() if entry[1] or key not in known}
     words = draft.embed([name for name, _ in proper.values()], "names")
     meanings = draft.embed([meaning or name for name, meaning in proper.values()], "meanings")
-    second = draft.embed([known.get(key, ("", ""))[1] for key in proper], "meanings")
+    lent = draft.embed([known.get(key, ("", ""))[1] for key in proper], "meanings")
 
-    users = defaultdict(list)
+    users = defaultdict(list)  # the names with a word: whether it ends them, and their length
     for name, name_words in names:
         for word in name_words:
             if word.text.casefold() in proper:
@@ -39,8 +39,8 @@ def write_senses(draft: Draft, names: Sequence[tuple[Name, Sequence[Word]]]) -> 
 
     senses, gained = {}, []
     for row, (key, (spelling, meaning)) in enumerate(proper.items()):
-        if key in known and meanings[row] @ second[row] >= _SAME_MEANING:
-            meanings[row] = unit(meanings[row] + second[row])
+        if key in known and meanings[row] @ lent[row] >= _SAME_MEANING:
+            meanings[row] = unit(meanings[row] + lent[row])
         usual = float(words[row] @ meanings[row])
         is_plain_word = not spelling.isupper() and (key in everyday or usual >= _SAME_MEANING)
         if not users[key] or not meaning or (habitual and key not in known and is_plain_word):
@@ -48,13 +48,10 @@ def write_senses(draft: Draft, names: Sequence[tuple[Name, Sequence[Word]]]) -> 
         fit = {n.skill: draft.skill_vectors[n.skill] @ meanings[row] for n, _, _ in users[key]}
         exact = {name.skill for name, _, length in users[key] if length == 1 and key in own}
         named = exact | {skill for skill, cosine in fit.items() if cosine >= _SAME_MEANING}
-        endings = {
-            n.skill for n, last, _ in users[key] if last and n.text.endswith(f" {spelling}")
-        } & named
-        if endings and not exact:
-            gained.append(
-                Name(max(sorted(endings), key=fit.__getitem__), spelling, False, is_chosen=True)
-            )
+        endings = {n.skill for n, last, _ in users[key] if last and n.text.endswith(f" {spelling}")}
+        if endings & named and not exact:
+            best = max(sorted(endings & named), key=fit.__getitem__)
+            gained.append(Name(best, spelling, False, is_chosen=True))
         # A skill is only tied to the name if it has the name as it is spelled.
         spelled = {n.skill for n, _, _ in users[key] if spelling in n.text.split()}
         tied = exact | (named & spelled)
@@ -75,7 +72,6 @@ def is_common(draft: Draft, word: str) -> bool:
 
 def _proper_names(draft: Draft, skills: Sequence[Skill]) -> dict[str, tuple[str, str]]:
     """For each doubtful name, its spelling and its skill's definition with the name taken out."""
-
     doubtful = (
         name
         for name in sorted(names_of(skills), key=lambda name: name.is_label)

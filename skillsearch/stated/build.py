@@ -8,12 +8,7 @@ from skillsearch.index.files import Arrays
 from skillsearch.index.vectors import EXACT, write_vectors
 from skillsearch.learned import ADAPTED_ENCODERS, learned_arrays, learned_weights
 from skillsearch.progress import log
-from skillsearch.stated.lexicon import (
-    Lexicon,
-    has_habitual_capitals,
-    names_of,
-    proper_labels,
-)
+from skillsearch.stated.lexicon import Lexicon, has_habitual_capitals, names_of, proper_labels
 from skillsearch.stated.names import searched_names
 from skillsearch.stated.overlap import overlap_tables
 
@@ -54,9 +49,8 @@ def write_stated(draft: Draft) -> None:
     if language == "en":
         draft.write_arrays("filter", learned_arrays("filter"))
         prefix, taggers = f"{encoder} ", learned_arrays("tagger")
-        if tagger := {
-            k.removeprefix(prefix): a for k, a in taggers.items() if k.startswith(prefix)
-        }:
+        tagger = {k.removeprefix(prefix): a for k, a in taggers.items() if k.startswith(prefix)}
+        if tagger:
             draft.write_arrays("tagger", tagger)
 
 

@@ -42,7 +42,7 @@ SKILL_FEATURES = (
 )  # fmt: skip
 FEATURES = (*PAIR_FEATURES, *MENTION_FEATURES, *SKILL_FEATURES)
 
-_PHRASE_PREFERENCE = 0.12  # A phrase is better evidence than a window whose cosine is this higher.
+_PHRASE_PREFERENCE = 0.12  # by which a window's cosine must beat a phrase's to be the evidence
 _LONG_PHRASE, _LONG_NAME = 90, 12  # characters
 _COSINE_OF_A_NAME = 0.65
 
@@ -74,9 +74,8 @@ def describe(
     sentences, skills = np.divmod(pairs, len(vectors))
     own, gaps, (_, phrases, windows) = _compare(parts, queries, sentences, skills, vectors)
     is_short = np.diff(parts.spans[phrases])[:, 0] <= _LONG_PHRASE
-    spans = parts.spans[
-        np.where(own[1] + _PHRASE_PREFERENCE * is_short >= own[2], phrases, windows)
-    ]
+    prefers_phrase = own[1] + _PHRASE_PREFERENCE * is_short >= own[2]
+    spans = parts.spans[np.where(prefers_phrase, phrases, windows)]
 
     marks = np.zeros((len(pairs), len(MENTION_FEATURES)), np.float32)
     labelled = np.zeros(parts.length + 1, bool)
@@ -128,22 +127,18 @@ def _compare(
             cosines = queries[phrases - 1 : end] @ vectors.take(skills[first:last], axis=0).T
             best[phrases - 1 : end] = cosines.max(axis=1)
             own[0, first:last] = cosines[0]
-            for kind, block in enumerate(
-                (cosines[1 : 1 + windows - phrases], cosines[windows - end :]), 1
-            ):
-                own[kind, first:last], rows[kind, first:last] = (
-                    block.max(axis=0),
-                    block.argmax(axis=0),
-                )
+            blocks = cosines[1 : 1 + windows - phrases], cosines[windows - end :]
+            for kind, block in enumerate(blocks, 1):
+                own[kind, first:last] = block.max(axis=0)
+                rows[kind, first:last] = block.argmax(axis=0)
     rows += np.stack([parts.wholes, *parts.bounds.T[:2]])[:, sentences]
     return _Cosines(own, best[rows] - own, rows)
 
 
 def _mentions(parts: Parts) -> Iterator[tuple[int, int, tuple[int, int], tuple[bool, ...]]]:
     """Each mention's sentence, skill, span and MENTION_FEATURES. A skill's best comes last."""
-    for at, (sentence, origin) in enumerate(
-        zip(parts.sentences, parts.origins.tolist(), strict=True)
-    ):
+    origins = parts.origins.tolist()
+    for at, (sentence, origin) in enumerate(zip(parts.sentences, origins, strict=True)):
         extents = {(m.first, m.last) for m in sentence.mentions if m.last > m.first}
         ranked = sorted(
             (

@@ -10,11 +10,15 @@ import numpy as np
 from skillsearch.arrays import Floats, sigmoid
 from skillsearch.index.files import Arrays
 from skillsearch.recipe import Stating
+from skillsearch.stated.parts import Wording
 from skillsearch.text.lines import names_section
 from skillsearch.text.sentences import Sentence
 from skillsearch.text.words import Word, split_words
 
 BUCKETS = 1 << 16
+
+_NAME_LIFT, _NAME_ODDS = 2.5, 1.0  # by how much, and how far at most
+_LONG = 20  # words
 
 
 def terms(words: Sequence[Word]) -> list[int]:
@@ -39,8 +43,17 @@ class SentenceFilter:
         self._settings = settings
         self._heading_odds = functools.lru_cache(maxsize=4096)(self._judge_heading)
 
-    def by_words(self, words: Sequence[Word]) -> float:
-        return log_odds(self._weights["words"], words)
+    def by_words(self, wording: Wording) -> float:
+        """The log odds that a sentence states a skill. A name that is no accident lifts them."""
+        odds = log_odds(self._weights["words"], wording.words)
+        names = [m for m in wording.mentions if m.is_proper or (m.is_label and m.last > m.first)]
+        if not names:
+            return odds
+        if any(not m.first and not m.is_proper for m in names):  # A duty opens with its name.
+            return max(odds, min(odds + 2 * _NAME_LIFT, 2 * _NAME_ODDS))
+        if len(wording.words) > _LONG and wording.text[-1].isalnum():  # many sentences, unmarked
+            return max(odds, 2 * _NAME_ODDS)
+        return max(odds, min(odds + _NAME_LIFT, _NAME_ODDS))
 
     def by_place(self, sentence: Sentence) -> float:
         """What a sentence's section takes off its log odds."""
@@ -52,7 +65,6 @@ class SentenceFilter:
         """From 0 for a heading that may have skills below it to 1 for one that surely has none."""
         if not heading:
             return 0.0
-        has_skills = sigmoid(
-            np.array(log_odds(self._weights["headings"], split_words(heading, "en")))
-        )
+        odds = log_odds(self._weights["headings"], split_words(heading, "en"))
+        has_skills = sigmoid(np.array(odds))
         return float(np.clip((0.45 - has_skills) / 0.3, 0, 1))

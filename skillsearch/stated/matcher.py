@@ -1,20 +1,21 @@
 """Scoring the skills that single sentences state."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from skillsearch.arrays import Bools, Floats, Ints, places, ranges, sigmoid, unit
+from skillsearch.arrays import Floats, places, ranges, sigmoid, unit
 from skillsearch.devices import Device
 from skillsearch.encoders.base import Encoded, Encoder
 from skillsearch.index.folder import Index
 from skillsearch.index.vectors import VectorIndex
-from skillsearch.learned import Weights, in_order
+from skillsearch.learned import Weights, as_vector
+from skillsearch.stated.duplicates import duplicates
 from skillsearch.stated.features import FEATURES, Candidates, describe
 from skillsearch.stated.lexicon import Lexicon
 from skillsearch.stated.parts import Parts, Wording
-from skillsearch.stated.senses import Doubt, Senses
+from skillsearch.stated.senses import Senses, is_settled
+from skillsearch.stated.statement import Matches
 from skillsearch.stated.tagger import tag
 from skillsearch.text.negation import negated_spans
 from skillsearch.text.words import split_words
@@ -22,22 +23,7 @@ from skillsearch.text.words import split_words
 SENTENCES_AT_ONCE = 128  # whose arrays stay in the CPU's cache
 
 _PROBES = 16
-_KEPT = 12  # for a sentence, beside all that score at least:
-_WORTH_KEEPING = 0.02
-
-
-@dataclass(frozen=True, slots=True)
-class Matches:
-    """What a sentence states in any posting. Arrays have a row for each skill, best first."""
-
-    vector: Floats
-    skills: Ints
-    scores: Floats
-    spans: Ints  # (skills, 2), in the sentence
-    mentioned: Bools
-    negated: Bools
-    tagged: Floats | None  # the log odds that the span expresses any skill
-    doubts: list[Doubt]
+_KEPT, _WORTH_KEEPING = 12, 0.02  # A sentence keeps so many matches, and all that score this.
 
 
 class Matcher:
@@ -50,7 +36,7 @@ class Matcher:
         self._language = index.manifest.language
         self._settings = index.manifest.recipe.stating
         self._folded_at_most = 0.9 * index.manifest.recipe.ranking.threshold
-        self._searches = "definitions" in signals
+        self.searches = "definitions" in signals
         self._lexicon = index.json("lexicon", Lexicon) if "mentions" in signals else None
         self._skills = VectorIndex(index, "stated", device)
         is_approximate = index.has("candidates.faiss")
@@ -58,7 +44,7 @@ class Matcher:
             VectorIndex(index, "candidates", device, _PROBES) if is_approximate else self._skills
         )
         self._tables = index.arrays("stated")
-        self._weights = in_order(index.json("stated-weights", Weights), FEATURES)
+        self._weights = as_vector(index.json("stated-weights", Weights), FEATURES)
         self._tagger = index.arrays("tagger") if index.has("tagger.safetensors") else None
         self.senses = Senses(index)
 
@@ -89,7 +75,7 @@ class Matcher:
             at * len(vectors) + m.skill for at, s in enumerate(sentences) for m in s.mentions
         ]
         pairs = np.array(mentioned, np.int64)
-        if self._searches:
+        if self.searches:
             # A sentence of one phrase is not searched for twice.
             phrases = parts.bounds[:, 1] - parts.bounds[:, 0]
             counts = phrases + (phrases > 1)
@@ -115,7 +101,8 @@ class Matcher:
         owners, skills, spans = found.sentences[order], found.skills[order], found.spans[order]
         mentioned, scores = found.mentioned[order], scores[order]
         folded = np.minimum(self._settings.duplicate_factor * scores, self._folded_at_most)
-        scores = np.where(self._is_duplicate(owners, skills, spans, mentioned), folded, scores)
+        similar = self._skills.vectors, self._settings.duplicate_cosine
+        scores = np.where(duplicates(owners, skills, spans, mentioned, *similar), folded, scores)
         tagged = parts.means(tag(self._tagger, parts, vectors), spans) if self._tagger else None
         spans = spans - parts.origins[owners, None]
 
@@ -133,34 +120,8 @@ class Matcher:
                 mentioned[own].copy(),
                 negated,
                 None if tagged is None else tagged[own].copy(),
-                [doubt for doubt in doubts if not _is_settled(doubt, sentence)],
+                [doubt for doubt in doubts if not is_settled(doubt, sentence)],
             )
-
-    def _is_duplicate(self, owners: Ints, skills: Ints, spans: Ints, mentioned: Bools) -> Bools:
-        """Whether a better, similar skill has already taken each one's words."""
-        rows, ahead = np.arange(len(owners)), places(owners)
-        worse, better = rows.repeat(ahead), ranges(rows - ahead, ahead)
-        (start, end), (its_start, its_end) = spans[worse].T, spans[better].T
-        same_words = 2 * (np.minimum(end, its_end) - np.maximum(start, its_start)) > end - start
-        named_apart = mentioned[worse] & ((start != its_start) | (end != its_end))
-        worse, better = worse[same_words & ~named_apart], better[same_words & ~named_apart]
-        # Most are like the best skill for their words, which spares comparing them with the rest.
-        is_duplicate, vectors = np.zeros(len(owners), bool), self._skills.vectors
-        for turn in (places(worse) == 0, places(worse) > 0):
-            turn &= ~is_duplicate[worse]
-            cosines = np.vecdot(vectors[skills[worse[turn]]], vectors[skills[better[turn]]])
-            is_duplicate[worse[turn][cosines >= self._settings.duplicate_cosine]] = True
-        return is_duplicate
-
-
-def _is_settled(doubt: Doubt, sentence: Wording) -> bool:
-    """In "Microsoft Excel", a longer name leaves no doubt."""
-    words = sentence.words
-    return any(
-        m.last > m.first and words[m.first].start <= doubt.start < words[m.last].end
-        for m in sentence.mentions
-        if m.skill in doubt.sense.named
-    )
 
 
 def _nothing(vector: Floats) -> Matches:

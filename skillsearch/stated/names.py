@@ -48,9 +48,8 @@ def _with_borrowed(draft: Draft, names: list[Name]) -> list[Name]:
         for text in lender.names:
             rivals = by_key.get(name_key(text), [])
             # To an employer ML is machine learning, and not "ML (computer programming)".
-            is_acronym = text.isupper() and all(
-                r.text != draft.skills[r.skill].label for r in rivals
-            )
+            is_label = any(rival.text == draft.skills[rival.skill].label for rival in rivals)
+            is_acronym = text.isupper() and not is_label
             if not rivals or (is_acronym and all(rival.skill != skill for rival in rivals)):
                 borrowed.append(Name(skill, text, False))
                 overruled.update(rivals)

@@ -19,9 +19,8 @@ def overlap_tables(names: Sequence[tuple[Name, Sequence[Word]]], skills: int) ->
     """Hashed `stems` and their `shares` of a name's rarity, each (skills, names, stems)."""
     by_skill = defaultdict(list)
     for name, words in names:
-        by_skill[name.skill].append(
-            sorted({word.stem for word in words if word.form not in _LINKS})
-        )
+        telling = {word.stem for word in words if word.form not in _LINKS}
+        by_skill[name.skill].append(sorted(telling))
     uses = Counter(stem for own in by_skill.values() for stem in {s for name in own for s in name})
     stems = np.zeros((skills, _NAMES, _STEMS), np.uint16)
     counts = np.full(stems.shape, np.inf)
@@ -41,11 +40,9 @@ def overlap(
     """(pairs, names): the share of each name of the skill that is among the sentence's `words`.
     The label is first."""
     present = np.zeros(len(words) * _BUCKETS, bool)
-    present[
-        [at * _BUCKETS + stem_hash(w.stem) % _BUCKETS for at, own in enumerate(words) for w in own]
-    ] = True
-    found = present.take(
-        tables["stems"].take(skills, axis=0) + (sentences * _BUCKETS)[:, None, None]
-    )
+    at = [n * _BUCKETS + stem_hash(w.stem) % _BUCKETS for n, own in enumerate(words) for w in own]
+    present[at] = True
+    wanted = tables["stems"].take(skills, axis=0) + (sentences * _BUCKETS)[:, None, None]
+    found = present.take(wanted)
     shares: Floats = (tables["shares"].take(skills, axis=0) * found) @ np.ones(_STEMS, np.float32)
     return shares

@@ -1,4 +1,4 @@
-"""Sentences in parts, side by side in flat arrays, so that a few array operations serve them all."""
+"""Sentences in parts, side by side in flat arrays, so that each array operation serves all."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -52,9 +52,8 @@ class Parts:
         self.spans = np.empty((self.bounds[-1, -1], 2), np.int64)
         self.spans[self.wholes] = np.stack([self.origins, self.origins + lengths], axis=1)
         items = np.array([span for own in self.items for span in own])
-        self.spans[ranges(self.bounds[:, 0], phrases)] = (
-            items + self.origins.repeat(phrases)[:, None]
-        )
+        items += self.origins.repeat(phrases)[:, None]
+        self.spans[ranges(self.bounds[:, 0], phrases)] = items
         first = ranges(counts.cumsum() - counts, windows)
         edges = self._starts[first], self._ends[first + widths.repeat(windows) - 1]
         self.spans[ranges(self.bounds[:, 1], windows)] = np.stack(edges, axis=1)

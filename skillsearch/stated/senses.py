@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from skillsearch.arrays import Floats, sigmoid
 from skillsearch.index.files import Files
-from skillsearch.learned import Weights, in_order
+from skillsearch.learned import Weights, as_vector
+from skillsearch.stated.parts import Wording
 from skillsearch.text.words import Word
 
 FEATURES = (
@@ -74,10 +75,9 @@ class Doubt:
 class Senses:
     def __init__(self, index: Files) -> None:
         self._senses = index.json("senses", dict[str, Sense])
-        self._meanings = index.arrays("meanings")[
-            "vectors"
-        ]  # (senses, meaning and word, dimensions)
-        self._weights = in_order(index.json("sense-weights", Weights), FEATURES)
+        # (senses, 2, dimensions): what each name means, and the bare word
+        self._meanings = index.arrays("meanings")["vectors"]
+        self._weights = as_vector(index.json("sense-weights", Weights), FEATURES)
 
     def doubts(
         self, text: str, words: Sequence[Word], items: Sequence[tuple[int, int]], vector: Floats
@@ -128,3 +128,13 @@ class Senses:
 def _is_acronym(word: str, sentence: str) -> bool:
     """Capitals set PHP and SAS apart, unless the whole sentence is in capitals."""
     return len(word) > 1 and word.isupper() and (not sentence.isupper() or len(sentence) < 20)
+
+
+def is_settled(doubt: Doubt, sentence: Wording) -> bool:
+    """In "Microsoft Excel", a longer name leaves no doubt."""
+    words = sentence.words
+    return any(
+        m.last > m.first and words[m.first].start <= doubt.start < words[m.last].end
+        for m in sentence.mentions
+        if m.skill in doubt.sense.named
+    )

@@ -1,4 +1,4 @@
-"""What one posting states."""
+"""What a sentence states, and what a whole posting does."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,12 +7,30 @@ import numpy as np
 
 from skillsearch.arrays import Bools, Floats, Ints, places
 from skillsearch.results import Evidence, Field
-from skillsearch.stated.matcher import Matches
+from skillsearch.stated.senses import Doubt
 from skillsearch.text.phrases import trimmed
 from skillsearch.text.sentences import Sentence
 
+# The most that a skipped, denied or misread sentence gives a skill. Callers who want scores
+# this low must ask for a `thorough` reading.
+NEGLIGIBLE = 0.04
+
 _MOST_EVIDENCE = 3
 _NEARLY_AS_GOOD = 0.7
+
+
+@dataclass(frozen=True, slots=True)
+class Matches:
+    """What a sentence states in any posting. Arrays have a row for each skill, best first."""
+
+    vector: Floats
+    skills: Ints
+    scores: Floats
+    spans: Ints  # (skills, 2), in the sentence
+    mentioned: Bools
+    negated: Bools
+    tagged: Floats | None  # the log odds that the span expresses any skill
+    doubts: list[Doubt]
 
 
 @dataclass(frozen=True, slots=True)

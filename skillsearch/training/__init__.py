@@ -1,1 +1,1 @@
-"""BERT-XMLC with CAB. Only `model`, `loop` and `export` need torch."""
+"""BERT-XMLC with CAB. `card`, `examples` and `inputs` need no torch."""
