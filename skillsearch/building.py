@@ -40,8 +40,9 @@ def build(
         paths = [Path(path) for path in sources], [Path(path) for path in postings]
         taxonomy = _taxonomy(name, stored, *paths, reading or Reading())
         with new_generation(name) as folder:
-            definitions, model = store.definitions(name), trained_model(name, taxonomy.skills)
-            draft = Draft(folder, taxonomy, definitions, parse_recipe(recipe_text), chosen, model)
+            parsed = parse_recipe(recipe_text)
+            model = trained_model(name, taxonomy.skills) if "classifier" in parsed.signals else None
+            draft = Draft(folder, taxonomy, store.definitions(name), parsed, chosen, model)
             write_index(draft, name)
             store.save(name, taxonomy, recipe_text)
         return Index(locate(name))

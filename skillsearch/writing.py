@@ -13,7 +13,7 @@ from skillsearch.index.draft import Draft
 from skillsearch.index.folder import Index
 from skillsearch.index.manifest import MANIFEST, Manifest
 from skillsearch.progress import log
-from skillsearch.ranking.cooccurrence import Cooccurrence
+from skillsearch.ranking.cooccurrence import FEWEST_TEXTS, Cooccurrence
 from skillsearch.ranking.fitting import fit_fusion
 from skillsearch.ranking.shipped import ShippedFusion
 from skillsearch.signals.registry import SIGNALS
@@ -21,12 +21,17 @@ from skillsearch.stated.build import write_stated
 from skillsearch.taxonomy import LabelledPosting
 from skillsearch.training.card import read_card
 
+_FEWEST_HELD = 10
+_CURE = "Add labelled postings, or more signals."
 _BUILDERS = {name: kind.build for name, kind in SIGNALS.items()}
 _BUILDERS["cooccurrence"] = Cooccurrence.build
 
 
 def write_index(draft: Draft, name: str) -> None:
     manifest = _write_signals(draft, name)
+    if not manifest.signals:
+        cure = f"Run: skillsearch train {name}" if "classifier" in draft.recipe.signals else _CURE
+        log.warning("No signal of the recipe has data, so '%s' finds nothing. %s", name, cure)
     if postings := _for_fitting(draft):
         manifest = msgspec.structs.replace(manifest, threshold=_fit(draft, name, postings))
     else:
@@ -68,7 +73,9 @@ def _for_fitting(draft: Draft) -> list[LabelledPosting]:
         return []
     seen = set(read_card(draft.model).seen) if draft.model else set()
     postings = held_out(draft.taxonomy, seen)
-    if len(draft.postings) < FEWEST_POSTINGS or len(postings) < FEWEST_POSTINGS // 10:
+    # Copies of a posting are held out together, which may leave too few to score them with.
+    left = len(draft.postings) - sum(posting.part == "train" for posting in postings)
+    if len(draft.postings) < FEWEST_POSTINGS or len(postings) < _FEWEST_HELD or left < FEWEST_TEXTS:
         log.warning(
             "Too few different postings (%d; at least %d are needed) to learn a ranking or to "
             "train. They serve as neighbours only.",

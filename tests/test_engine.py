@@ -69,6 +69,11 @@ def test_annotate_gives_one_result_for_whatever_it_is_given(engine):
     assert statuses == ["ok", "ok", "ok", "empty", "empty", "error", "error"]
 
 
+@pytest.mark.parametrize("posting", [Posting(title="baker"), {"title": "baker"}, ADVERT])
+def test_annotate_takes_a_single_posting_too(engine, posting):
+    assert [result.status for result in engine.annotate(posting)] == ["ok"]
+
+
 def test_annotate_streams(engine):
     numbers = count()
     results = engine.annotate({"title": f"baker {number}"} for number in numbers)
@@ -85,20 +90,8 @@ def test_threads_get_the_same_answers(engine):
 
 
 PIECES = ["Python", "C++", "first aid", "manage budgets", "Excel", "cafe\u0301", "İ", "ß", "看護"]
-PIECES += [
-    "🚀",
-    "👩\u200d🔧",
-    "\ud83d",
-    "\r\n",
-    "\n- ",
-    ". ",
-    ", ",
-    " ",
-    " and ",
-    "<b>",
-    "&amp;",
-    "**",
-]
+PIECES += ["🚀", "👩\u200d🔧", "\ud83d", "\r\n", "\n- ", ". ", ", ", " ", " and "]
+PIECES += ["<b>", "&amp;", "**"]
 TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=14).map("".join)
 
 

@@ -25,12 +25,12 @@ def write_vectors(files: Files, name: str, vectors: Floats, factory: str = EXACT
     try:
         index = faiss.index_factory(vectors.shape[1], factory, faiss.METRIC_INNER_PRODUCT)
         index.train(vectors)
+        index.add(vectors)
     except RuntimeError as error:
         cause = str(error).rpartition("failed: ")[2].strip()
         raise SkillsearchError(
             f"FAISS cannot make '{factory}' of {len(vectors):,} vectors: {cause}"
         ) from error
-    index.add(vectors)
     # Written by Python, so that a full disk is an OSError like any other.
     _path(files, name).write_bytes(faiss.serialize_index(index).data)
 
@@ -72,10 +72,10 @@ class VectorIndex:
     @cached_property
     def _gpu_index(self) -> Any:
         """A copy on the GPU, or None for a kind that has none there, such as HNSW."""
+        if not faiss.get_num_gpus():
+            return None
         try:
-            return (
-                faiss.index_cpu_to_all_gpus(self._index, ngpu=1) if faiss.get_num_gpus() else None
-            )
+            return faiss.index_cpu_to_all_gpus(self._index, ngpu=1)
         except RuntimeError:
             return None
 

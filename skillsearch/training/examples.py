@@ -30,7 +30,8 @@ def of_occupations(
     for occupation in occupations:
         links = dict.fromkeys(occupation.optional, optional_link)
         links |= dict.fromkeys(occupation.essential, 1.0)
-        if skills := {columns[id_]: weight for id_, weight in links.items() if id_ in columns}:
+        skills = {columns[id_]: weight for id_, weight in links.items() if id_ in columns}
+        if any(skills.values()):  # With no weight at all, the softmax loss would divide by zero.
             texts = [Posting(title=name) for name in occupation.names]
             texts += [Posting(description=occupation.definition)] * bool(occupation.definition)
             examples += [Example(text, skills) for text in texts]

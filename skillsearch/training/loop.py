@@ -5,6 +5,7 @@ import io
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 import msgspec
@@ -112,7 +113,11 @@ class Trainer:
         self._state["run"] = f"{fingerprint} {self._device}"
         if not self._checkpoint.exists():
             return
-        saved = torch.load(self._checkpoint, map_location="cpu", weights_only=True)
+        try:
+            saved = torch.load(self._checkpoint, map_location="cpu", weights_only=True)
+        except (EOFError, OSError, RuntimeError, UnpicklingError):
+            log.warning("%s is damaged. Starting anew.", self._checkpoint)
+            return
         if saved["state"]["run"] != self._state["run"]:
             log.info("The data or the recipe has changed since the checkpoint. Starting anew.")
             return

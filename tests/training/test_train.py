@@ -8,9 +8,9 @@ import pytest
 import skillsearch
 from skillsearch.encoders.runtime import OnnxModel
 from skillsearch.index.files import Files
-from skillsearch.taxonomy import Skill
+from skillsearch.taxonomy import Occupation, Skill
 from skillsearch.training import loop
-from skillsearch.training.examples import Example, bootstrap
+from skillsearch.training.examples import Example, bootstrap, of_occupations
 from skillsearch.training.export import TorchModel
 from tests.postings import labelled_postings, write_postings
 
@@ -67,7 +67,8 @@ def test_an_interrupted_run_resumes_to_the_same_weights(cli, tagged, home, monke
     monkeypatch.setattr(
         "skillsearch.train.build", lambda name, device: skillsearch.open(name).index
     )
-    assert cli("train", "tagged").exit_code == 0
+    (root / "checkpoint").write_bytes(b"PK\x03\x04 cut short")
+    assert "is damaged. Starting anew" in cli("train", "tagged").stderr
     unbroken = (root / "model" / "weights.safetensors").read_bytes()
 
     step, steps = loop.Trainer._step, iter(range(100))
@@ -90,6 +91,12 @@ def test_a_transformer_with_the_papers_head_trains_and_reads_long_text(cli, tagg
     assert_onnx_equals_torch(root / "model")
     assert "the" not in json.loads((root / "model" / "card.json").read_text())["vocabulary"]
     assert skillsearch.open("tagged").query("cook", "Experience of baking. " * 300).status == "ok"
+
+
+def test_an_occupation_whose_links_weigh_nothing_is_no_example():
+    occupations = [Occupation("o", "cook", optional=("a",))]
+    assert of_occupations(occupations, {"a": 0}, optional_link=0.5)
+    assert not of_occupations(occupations, {"a": 0}, optional_link=0)
 
 
 def test_occupations_train_a_classifier_too(cli, home):
