@@ -38,6 +38,8 @@ def examples(index: Index) -> tuple[list[str], np.ndarray, np.ndarray]:
 def fit(names: list[str], values: np.ndarray, truth: np.ndarray) -> dict[str, float]:
     importance = np.repeat(100 / truth.sum(axis=1), truth.shape[1])  # Each title counts the same.
     weights = fit_weights(names, values.reshape(-1, len(names)), truth.ravel(), importance, 30)
+    # Beside the classifier its fitted weight is about zero, which would mute written definitions.
+    weights["definitions"] = max(weights["definitions"], 0.05)
     return {name: SET_WEIGHTS.get(name, weights[name]) for name in names}
 
 

@@ -45,6 +45,7 @@ FEATURES = (*PAIR_FEATURES, *MENTION_FEATURES, *SKILL_FEATURES)
 _PHRASE_PREFERENCE = 0.12  # by which a window's cosine must beat a phrase's to be the evidence
 _LONG_PHRASE, _LONG_NAME = 90, 12  # characters
 _COSINE_OF_A_NAME = 0.65
+_SHORT_LIST = 3000  # skills
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,12 +96,14 @@ def describe(
     is_long = spans[:, 1] - spans[:, 0] >= _LONG_NAME
     shared = overlap(tables, sentences, skills, [sentence.words for sentence in parts.sentences])
     is_synonym = shared[:, 0] < 0.5  # Only an alias that the list's owner chose counts as a label.
-    by_words = np.where(is_synonym, 0.8, 0.4) * is_long * (1 - is_stem)
+    traits = tables["traits"][skills]
+    is_short_list = len(vectors) < _SHORT_LIST  # where a name has no near-namesakes to lose to
+    by_words = np.where(is_synonym | is_short_list, 0.8, 0.4) * is_long * (1 - is_stem)
     plain = is_label * (1 - is_nested) * np.maximum(0.8 * is_proper, by_words)
     ranks = np.empty(len(pairs))
     ranks[np.lexsort((-own.sum(axis=0), sentences))] = places(sentences)
 
-    name, traits = np.maximum(shared.max(axis=1), mentioned), tables["traits"][skills]
+    name = np.maximum(shared.max(axis=1), mentioned)
     pair = [
         *(own + plain * (_COSINE_OF_A_NAME - own).clip(0)),
         *((1 - plain) * gaps),
