@@ -1,9 +1,14 @@
-"""Timing a command, with the memory of all its processes."""
+"""Running commands as a user would, with their time and the memory of all their processes."""
 
+import json
+import os
 import subprocess
 import sys
+import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil
@@ -29,3 +34,19 @@ def measure(*command: object) -> Cost:
     if process.returncode:
         sys.exit(f"This failed: {command}")
     return Cost(time.perf_counter() - start, peak / 1e6)
+
+
+@contextmanager
+def own_home() -> Iterator[Path]:
+    """An empty data folder for the commands, so that the user's indexes and caches stay out."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["SKILLSEARCH_HOME"] = folder
+        os.environ.pop("SKILLSEARCH_DB", None)
+        yield Path(folder)
+
+
+def figures_of(path: Path, index: str) -> dict[str, float]:
+    command = [*SKILLSEARCH, "-q", "eval", str(path), "-i", index, "--format", "json"]
+    result = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    metrics = result["rows"][0]["metrics"]
+    return {"cases": result["cases"]} | {name: round(e["value"], 3) for name, e in metrics.items()}
