@@ -11,6 +11,7 @@ from skillsearch.progress import log
 from skillsearch.stated.lexicon import Lexicon, has_habitual_capitals, names_of, proper_labels
 from skillsearch.stated.names import searched_names
 from skillsearch.stated.overlap import overlap_tables
+from skillsearch.stated.senses import Sense
 
 _FEWEST_FOR_APPROXIMATING = 2000
 
@@ -35,7 +36,8 @@ def write_stated(draft: Draft) -> None:
     language, encoder = draft.taxonomy.language, draft.recipe.encoder
     habitual = has_habitual_capitals(draft.skills)
     names = searched_names(draft)
-    draft.write_json("lexicon", Lexicon.of(names, habitual_capitals=habitual))
+    products = draft.json("senses", dict[str, Sense])
+    draft.write_json("lexicon", Lexicon.of(names, products, habitual_capitals=habitual))
 
     adapter = _adapter(draft)
     vectors = unit((draft.skill_vectors - adapter["centre"]) @ adapter["skill"])

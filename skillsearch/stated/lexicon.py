@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -77,15 +77,22 @@ class Lexicon(Struct, frozen=True):
 
     @classmethod
     def of(
-        cls, names: Iterable[tuple[Name, Sequence[Word]]], *, habitual_capitals: bool
+        cls,
+        names: Iterable[tuple[Name, Sequence[Word]]],
+        products: Container[str],
+        *,
+        habitual_capitals: bool,
     ) -> "Lexicon":
+        """`products` are case-folded words known to be names, which habitual capitals hide."""
         entries = set()
         for name, words in names:
             stems = "".join(f"{_PREPOSITIONS.get(word.stem, word.stem)} " for word in words)
             forms = "".join(f"{word.form} " for word in words)
+            is_product = habitual_capitals and name.text.casefold() in products
             flags = (
                 _LABEL * (name.is_label or name.is_chosen)
-                | _PROPER * is_proper(name.text, habitual_capitals=habitual_capitals)
+                | _PROPER
+                * (is_product or is_proper(name.text, habitual_capitals=habitual_capitals))
                 | _DIVIDED * bool(_BETWEEN_ITEMS.search(name.text))
             )
             if words:
