@@ -19,8 +19,8 @@ USE_FAISS_GPU = $(BIN)/pip uninstall -q -y faiss-cpu faiss-gpu && $(INSTALL) fai
 
 demo: $(VENV)/installed.demo
 	$(BIN)/skillsearch query "registered nurse" --top 10
-	$(BIN)/skillsearch query "data engineer" --top 12 -d "You will build data pipelines in \
-	Python and SQL, run them on Kubernetes, and explain your findings to stakeholders."
+	$(BIN)/skillsearch query "data engineer" --top 8 -d "You will build data pipelines in \
+	Python and SQL, and run them on Kubernetes. No Java is needed. We offer free German lessons."
 
 test: $(VENV)/installed.test
 	$(BIN)/pytest -m "not integration" $(TESTS)

@@ -13,6 +13,7 @@ from skillsearch.ranking.selection import Selection
 from skillsearch.results import Evidence, RankedSkill
 from skillsearch.stated.statement import Statement, quote
 
+_CLOSE = 0.3  # a cosine
 _TAIL = 1e-9  # Skills that no sentence has as a candidate rank below this, by cosine.
 
 
@@ -89,7 +90,9 @@ class Answerer:
                     return given
             if column in partners():
                 return f"often goes with {self._skills[partners()[column]].label}"
-            return "close in meaning to the job"
+            meaning = ranking.signals.get("definitions")
+            is_close = meaning and meaning.features["definitions"][row, column] >= _CLOSE
+            return "close in meaning to the job" if is_close else "common in jobs like this"
 
         return reason
 
