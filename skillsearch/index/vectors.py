@@ -16,6 +16,7 @@ from skillsearch.index.files import Files, reading
 EXACT = "Flat"
 _GPU_MAX_DEPTH = 2048
 _COSINES_AT_ONCE = 1 << 20
+_FEW_QUERIES, _BLOCK = 16, 128
 _gpu_lock = threading.Lock()  # FAISS's GPU indexes are not thread-safe, even for searching.
 
 
@@ -60,14 +61,14 @@ class VectorIndex:
         heap = faiss.ResultHeap(len(queries), depth, keep_max=True)
         step = max(_COSINES_AT_ONCE // max(len(queries), 1), 1)
         for start in range(0, self._rows, step):
-            block = queries @ self.vectors[start : start + step].T
+            block = _products(queries, self.vectors[start : start + step])
             heap.heaps.addn(block.shape[1], faiss.swig_ptr(block), start, 0, len(queries))
         heap.finalize()
         return heap.D, heap.I
 
     def cosines(self, queries: Floats) -> Floats:
         """(queries, rows): the whole ranking of an exact index, which needs no search."""
-        return queries @ self.vectors.T
+        return _products(queries, self.vectors)
 
     @cached_property
     def _gpu_index(self) -> Any:
@@ -78,6 +79,17 @@ class VectorIndex:
             return faiss.index_cpu_to_all_gpus(self._index, ngpu=1)
         except RuntimeError:
             return None
+
+
+def _products(queries: Floats, vectors: Floats) -> Floats:
+    """`queries @ vectors.T`. For a few queries, BLAS is three times faster on small blocks, which
+    it does not copy first."""
+    if len(queries) > _FEW_QUERIES or len(vectors) < _BLOCK:
+        return queries @ vectors.T
+    whole = len(vectors) - len(vectors) % _BLOCK
+    blocks = vectors[:whole].reshape(-1, _BLOCK, vectors.shape[1]) @ queries.T
+    parts = [blocks.reshape(whole, len(queries)), vectors[whole:] @ queries.T]
+    return np.ascontiguousarray(np.concatenate(parts).T)
 
 
 def _path(files: Files, name: str) -> Path:
