@@ -100,9 +100,8 @@ class Engine:
     def _answer(
         self, postings: Sequence[object], selection: Selection, define: bool, explain: bool = False
     ) -> list[Result]:
-        checked = [
-            plain_posting(posting, may_be_empty=bool(selection.given.any())) for posting in postings
-        ]
+        has_given = bool(selection.given.any())
+        checked = [plain_posting(posting, may_be_empty=has_given) for posting in postings]
         usable = [posting for posting in checked if isinstance(posting, Posting)]
         with single_threaded():
             ranked = iter(list(self._rank(usable, selection, define, explain)) if usable else [])

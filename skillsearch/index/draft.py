@@ -103,6 +103,10 @@ class Draft(Files):
         return self.profiles(self.skills, "skills")
 
     @cached_property
+    def catalogue_vectors(self) -> Floats:
+        return self.profiles(self.catalogue.skills, "the catalogue's skills")
+
+    @cached_property
     def links(self) -> Sparse:
         return self.link_matrix(self.taxonomy)
 

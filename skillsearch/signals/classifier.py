@@ -14,7 +14,7 @@ from skillsearch.index.files import Files
 from skillsearch.index.folder import Index
 from skillsearch.results import Posting
 from skillsearch.signals.base import Batch, Scores
-from skillsearch.training.card import MODEL_FOLDER, Card
+from skillsearch.training.card import MODEL_FOLDER, read_card
 from skillsearch.training.inputs import Inputs
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class ClassifierSignal:
 
     def __init__(self, index: Index, device: Device) -> None:
         files = Files(index.folder / MODEL_FOLDER)
-        self._card = card = files.json("card", Card)
+        self._card = card = read_card(files.folder)
         tokenizer = Tokenizer.from_file(str(files.folder / "tokenizer.json"))
         self._inputs = Inputs(tokenizer, card.settings.max_tokens, card.vocabulary)
         outputs = {id_: output for output, id_ in enumerate(card.skills)}

@@ -141,7 +141,7 @@ def _write_catalogue(draft: "Draft") -> None:
     catalogue = draft.catalogue
     write_occupations(draft, "catalogue", catalogue.occupations)
     draft.write_json("catalogue-titles", [occupation.label for occupation in catalogue.occupations])
-    cosines = draft.profiles(catalogue.skills, "the catalogue's skills") @ draft.skill_vectors.T
+    cosines = draft.catalogue_vectors @ draft.skill_vectors.T
     links = draft.link_matrix(catalogue)
     arrays = {
         "spread": (links @ _lend(cosines, draft)).astype(np.float16),

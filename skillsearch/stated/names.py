@@ -39,7 +39,7 @@ def _with_borrowed(draft: Draft, names: list[Name]) -> list[Name]:
     for name in names:
         by_key[name_key(name.text)].append(name)
     borrowed, overruled = [], set()
-    for lender, vector in zip(lenders, draft.profiles(lenders, "the catalogue"), strict=True):
+    for lender, vector in zip(lenders, draft.catalogue_vectors, strict=True):
         namesakes = [name for text in lender.names for name in by_key.get(name_key(text), ())]
         fits = {name.skill: float(draft.skill_vectors[name.skill] @ vector) for name in namesakes}
         if not fits or max(fits.values()) < _SAME_SKILL:

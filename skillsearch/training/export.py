@@ -12,7 +12,7 @@ from skillsearch.arrays import Floats, Ints
 from skillsearch.index.files import Files
 from skillsearch.recipe import STATIC_ENCODER
 from skillsearch.results import Posting
-from skillsearch.training.card import Card
+from skillsearch.training.card import Card, read_card
 from skillsearch.training.inputs import Inputs
 from skillsearch.training.model import Shape, Xmlc
 
@@ -49,7 +49,7 @@ class TorchModel:
     """The exported classifier on torch, in half precision on a GPU. Runs like an `OnnxModel`."""
 
     def __init__(self, files: Files, device: str) -> None:
-        settings, shape = files.json("card", Card).settings, files.json("shape", Shape)
+        settings, shape = read_card(files.folder).settings, files.json("shape", Shape)
         if settings.encoder == STATIC_ENCODER:
             encoder = torch.nn.Embedding(shape.vocabulary, shape.width)
         else:
